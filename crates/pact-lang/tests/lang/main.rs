@@ -1,0 +1,5 @@
+//! Tests of `pact-lang`, in one binary.
+#![cfg(test)]
+
+mod grammar;
+mod recovery;

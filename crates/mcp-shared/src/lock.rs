@@ -1,0 +1,119 @@
+//! `tools.lock.json`: every definition that a model will read, whole, with its SHA-256.
+//!
+//! A changed description then shows in review, and an operator who pins a copy is told of any
+//! change that an upgrade brings. The lock covers definitions, not behaviour: it does not protect
+//! against a binary that was altered to skip the check, nor cover the text of resources.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{ConfigError, digest};
+
+/// Version 1 is the npm servers' format, whose hashes no other program can reproduce.
+const VERSION: u64 = 2;
+
+/// The definitions of one server.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lock {
+    version: u64,
+    server: String,
+    /// By kind, then by name.
+    definitions: BTreeMap<String, BTreeMap<String, Entry>>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    sha256: String,
+    definition: Value,
+}
+
+impl Lock {
+    /// An empty lock for the named server.
+    pub fn new(server: &str) -> Self {
+        Self {
+            version: VERSION,
+            server: server.to_owned(),
+            definitions: BTreeMap::new(),
+        }
+    }
+
+    /// Adds the definition of one thing of a `kind` such as `tool` or `prompt`.
+    pub fn add(&mut self, kind: &str, name: &str, definition: Value) {
+        let entry = Entry {
+            sha256: digest::sha256(&definition, &[]),
+            definition,
+        };
+        self.definitions
+            .entry(kind.to_owned())
+            .or_default()
+            .insert(name.to_owned(), entry);
+    }
+
+    /// The text of the lock file.
+    pub fn to_text(&self) -> String {
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
+    /// Compares these definitions with a lock file's text, and names the first that differs.
+    /// Layout and line endings mean nothing.
+    pub fn verify(&self, text: &str) -> Result<(), ConfigError> {
+        let locked = Self::parse(text)?;
+        if locked.server != self.server {
+            let message = format!("the lock is for {:?}, not {:?}", locked.server, self.server);
+            return Err(ConfigError::new("LOCKFILE_SERVER_NOT_FOUND", message));
+        }
+        for (kind, name, entry) in self.entries() {
+            let (code, problem) = match locked.entry(kind, name) {
+                None => ("TOOL_NOT_LOCKED", "is not in the lock"),
+                Some(other) if other != entry => ("TOOL_SCHEMA_DRIFT", "differs from the lock"),
+                Some(_) => continue,
+            };
+            return Err(ConfigError::new(code, format!("{kind} {name} {problem}")));
+        }
+        match locked
+            .entries()
+            .find(|(kind, name, _)| self.entry(kind, name).is_none())
+        {
+            Some((kind, name, _)) => {
+                let message = format!("{kind} {name} is in the lock but not in the server");
+                Err(ConfigError::new("LOCKFILE_EXTRA_TOOL", message))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self, ConfigError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        let invalid = |cause: String| ConfigError::new("LOCKFILE_INVALID_FORMAT", cause);
+        let not_a_lock = |cause| invalid(format!("the file is not a lock ({cause})"));
+        let text = text.trim_start_matches('\u{feff}');
+        match serde_json::from_str::<Versioned>(text)
+            .map_err(not_a_lock)?
+            .version
+        {
+            VERSION => serde_json::from_str(text).map_err(not_a_lock),
+            other => Err(invalid(format!(
+                "the lock has version {other}, not {VERSION}"
+            ))),
+        }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (&str, &str, &Entry)> {
+        self.definitions.iter().flat_map(|(kind, entries)| {
+            entries
+                .iter()
+                .map(move |(name, entry)| (kind.as_str(), name.as_str(), entry))
+        })
+    }
+
+    fn entry(&self, kind: &str, name: &str) -> Option<&Entry> {
+        self.definitions.get(kind)?.get(name)
+    }
+}

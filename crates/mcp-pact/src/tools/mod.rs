@@ -1,0 +1,3 @@
+//! One file for each tool.
+
+pub(crate) mod analysis;

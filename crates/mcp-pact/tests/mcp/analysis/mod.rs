@@ -1,0 +1,1 @@
+//! The tools that read Pact source without running it.

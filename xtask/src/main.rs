@@ -1,0 +1,44 @@
+//! Tasks of this workspace.
+#![allow(
+    clippy::disallowed_methods,
+    clippy::indexing_slicing,
+    clippy::print_stdout
+)]
+
+mod demo;
+mod interop;
+mod lock;
+mod workspace;
+
+use clap::Parser;
+
+use crate::workspace::Server;
+
+/// Tasks of this workspace
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the servers, talk MCP to each, and print what they answered
+    Demo {
+        /// Only this server
+        server: Option<Server>,
+    },
+    /// Check the servers against other people's clients and contracts
+    Interop {
+        /// Only this server
+        server: Option<Server>,
+    },
+    /// Write tools-locks/ from the servers' definitions
+    Lock {
+        /// Only this server
+        server: Option<Server>,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Demo { server } => demo::run(&Server::one_or_all(server)),
+        Task::Interop { server } => interop::run(&Server::one_or_all(server)),
+        Task::Lock { server } => lock::write(&Server::one_or_all(server)),
+    }
+}

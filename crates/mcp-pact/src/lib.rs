@@ -1,5 +1,7 @@
 //! An MCP server that tests and analyses Kadena Pact code.
 
+mod analysis;
+mod cli;
 mod project;
 mod tools;
 

@@ -32,6 +32,22 @@ pub const SYSTEM_VARIABLES: &[&str] = &[
     "no_proxy",
 ];
 
+/// The settings of the HTTP transport, which have the same names in every server.
+pub(crate) const HTTP_SETTINGS: &[Setting] = &[
+    Setting {
+        name: "MCP_HTTP_TOKEN",
+        description: "The bearer token that every request must carry. Required with `--http`.",
+    },
+    Setting {
+        name: "MCP_HTTP_ALLOWED_HOSTS",
+        description: "More `Host` values to accept, separated by commas, such as a load balancer's name.",
+    },
+    Setting {
+        name: "MCP_HTTP_RATE",
+        description: "The most HTTP requests to accept in a second. Default: 1000.",
+    },
+];
+
 /// One documented variable of a server.
 #[derive(Debug, Clone, Copy)]
 pub struct Setting {
@@ -66,6 +82,7 @@ impl Environment {
                 Some(own) => settings.iter().any(|setting| setting.name == own),
                 None => SYSTEM_VARIABLES.contains(&name.as_str()),
             };
+            let documented = documented || HTTP_SETTINGS.iter().any(|http| http.name == name);
             if documented && !value.is_empty() {
                 let value = value
                     .into_string()
@@ -138,7 +155,7 @@ impl Environment {
             })
     }
 
-    /// The value of one of the [`SYSTEM_VARIABLES`].
+    /// The value of a variable without the prefix, such as one of the [`SYSTEM_VARIABLES`].
     pub fn system(&self, name: &str) -> Option<&str> {
         self.values.get(name).map(Secret::expose)
     }

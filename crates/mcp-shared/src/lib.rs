@@ -8,6 +8,7 @@
 //! |---|---|---|
 //! | none | [`sanitize`], [`cap`], [`audit`], [`lock`], [`Environment`], [`Secret`] | |
 //! | `server` | [`Server`] with its command line | yes |
+//! | `http` | its `--http` option | yes |
 //! | `jail` | [`jail`] | yes |
 //! | `spawn` | [`spawn`], with the sandbox | no |
 //! | `net` | [`net`] | no |
@@ -37,7 +38,7 @@ pub mod spawn;
 pub mod testing;
 
 #[cfg(feature = "server")]
-pub use crate::server::{Call, Check, Prompt, Resource, Server, Tool, blocking};
+pub use crate::server::{Call, Check, Prompt, Resource, Server, Tool, blocking, termination};
 pub use crate::{
     environment::{Environment, SYSTEM_VARIABLES, Setting},
     error::{ConfigError, ToolError},

@@ -100,6 +100,13 @@ impl Jail {
         }
     }
 
+    /// Writes a file, in a folder that exists, replacing any file of that name.
+    pub fn write(&self, path: &str, contents: &[u8]) -> Result<(), ToolError> {
+        self.handle()
+            .write(self.relative(path)?, contents)
+            .map_err(|cause| explain(path, &cause))
+    }
+
     /// Whether `path` names a folder of the workspace.
     pub fn is_folder(&self, path: &str) -> bool {
         self.relative(path)

@@ -1,5 +1,7 @@
 //! What a running tool knows of its call.
 
+use std::sync::{Arc, OnceLock};
+
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
@@ -13,6 +15,7 @@ use crate::ToolError;
 pub struct Call {
     pub(super) cancellation: CancellationToken,
     pub(super) progress: Option<UnboundedSender<Progress>>,
+    pub(super) committed: Arc<OnceLock<(&'static str, String)>>,
 }
 
 #[derive(Debug)]
@@ -32,6 +35,25 @@ impl Call {
                 message: super::outlet::message(message),
             });
         }
+    }
+
+    /// Says that the call is about to do what cannot be undone, such as submitting the transaction
+    /// with this `id`. If it is then cancelled, stopped or panics, its error carries the id in
+    /// `field` and is not retryable. The tool's own errors are left as it makes them.
+    pub fn point_of_no_return(&self, field: &'static str, id: impl Into<String>) {
+        let _ = self.committed.set((field, id.into()));
+    }
+
+    /// Adds what [`point_of_no_return`](Self::point_of_no_return) was told to an error that ended
+    /// the tool from outside.
+    pub(super) fn interrupted(&self, mut error: ToolError) -> ToolError {
+        let Some((field, id)) = self.committed.get() else {
+            return error;
+        };
+        error.retryable = false;
+        error.with(field, id).hint(format!(
+            "It may have taken effect. Look up `{field}` before you try again."
+        ))
     }
 
     /// Fails once the call is cancelled.

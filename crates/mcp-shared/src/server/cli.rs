@@ -16,6 +16,10 @@ use crate::{ConfigError, Environment, sanitize};
 #[derive(Parser)]
 #[command(args_conflicts_with_subcommands = true)]
 struct Arguments {
+    /// Serve Streamable HTTP at /mcp instead. ADDR is a port, which binds loopback, or IP:PORT
+    #[cfg(feature = "http")]
+    #[arg(long, value_name = "ADDR", value_parser = super::http::parse_address)]
+    http: Option<std::net::SocketAddr>,
     #[command(subcommand)]
     action: Option<Action>,
 }
@@ -64,16 +68,9 @@ impl<S: Send + Sync + 'static> Server<S> {
     }
 
     fn command_line(&self) -> clap::Command {
-        let variables: String = self
-            .settings
-            .iter()
-            .map(|setting| {
-                format!(
-                    "\n  {}_{}\n          {}",
-                    self.prefix, setting.name, setting.description
-                )
-            })
-            .collect();
+        let describe =
+            |(name, description): (String, &str)| format!("\n  {name}\n          {description}");
+        let variables: String = self.variables().into_iter().map(describe).collect();
         Arguments::command()
             .name(client_config::binary_name())
             .version(self.version)
@@ -121,6 +118,12 @@ impl<S: Send + Sync + 'static> Server<S> {
         environment: &Environment,
         configure: Configure<S>,
     ) -> Result<ExitCode, ConfigError> {
+        #[cfg(feature = "http")]
+        if let Some(address) = arguments.http {
+            let served =
+                super::http::serve(self.start(environment, configure)?, address, environment).await;
+            return served.map(|()| ExitCode::SUCCESS);
+        }
         let (text, success) = match arguments.action {
             None => {
                 let (pipeline, termination) =
@@ -178,7 +181,10 @@ impl<S: Send + Sync + 'static> Server<S> {
 }
 
 fn read_arguments(json: &str) -> Result<Value, String> {
-    let input = std::io::Read::take(std::io::stdin().lock(), super::MOST_REQUEST_BYTES as u64);
+    let input = std::io::Read::take(
+        std::io::stdin().lock(),
+        super::request::MOST_REQUEST_BYTES as u64,
+    );
     let parsed = if json == "-" {
         serde_json::from_reader(input)
     } else {

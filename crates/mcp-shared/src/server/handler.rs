@@ -58,17 +58,11 @@ impl<S: Send + Sync + 'static> ServerHandler for Handler<S> {
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default().into();
-        let reply = self
-            .call_with_progress(&request.name, arguments, context)
-            .await;
-        let (is_error, content) = (reply.is_error(), vec![ContentBlock::text(reply.text)]);
-        let mut result = if is_error {
-            CallToolResult::error(content)
-        } else {
-            CallToolResult::success(content)
-        };
-        result.structured_content = reply.structured;
-        Ok(result.into())
+        Ok(tool_result(
+            self.call_with_progress(&request.name, arguments, context)
+                .await,
+        )
+        .into())
     }
 
     async fn list_resources(&self, _: Page, _: Context) -> Result<ListResourcesResult, ErrorData> {
@@ -146,20 +140,15 @@ impl<S: Send + Sync + 'static> ServerHandler for Handler<S> {
 
 impl<S: Send + Sync + 'static> Handler<S> {
     async fn call_with_progress(&self, name: &str, arguments: Value, context: Context) -> Reply {
+        let mut call = Call {
+            cancellation: context.ct.child_token(),
+            ..Call::default()
+        };
         let Some(token) = context.meta.get_progress_token() else {
-            return self
-                .0
-                .call_tool(
-                    name,
-                    arguments,
-                    Call {
-                        cancellation: context.ct,
-                        progress: None,
-                    },
-                )
-                .await;
+            return self.0.call_tool(name, arguments, call).await;
         };
         let (sender, mut notes) = mpsc::unbounded_channel();
+        call.progress = Some(sender);
         let notify = async |Progress {
                                 done,
                                 total,
@@ -170,10 +159,6 @@ impl<S: Send + Sync + 'static> Handler<S> {
                 .peer
                 .notify_progress(note.with_total(total as f64).with_message(message))
                 .await;
-        };
-        let call = Call {
-            cancellation: context.ct.clone(),
-            progress: Some(sender),
         };
         let mut running = std::pin::pin!(self.0.call_tool(name, arguments, call));
         let reply = loop {
@@ -187,6 +172,17 @@ impl<S: Send + Sync + 'static> Handler<S> {
         }
         reply
     }
+}
+
+fn tool_result(reply: Reply) -> CallToolResult {
+    let build = if reply.is_error() {
+        CallToolResult::error
+    } else {
+        CallToolResult::success
+    };
+    let mut result = build(vec![ContentBlock::text(reply.text)]);
+    result.structured_content = reply.structured;
+    result
 }
 
 /// Resources and prompts have no `isError`, so their failures are errors of the protocol.

@@ -6,9 +6,12 @@ mod cli;
 mod client_config;
 mod doctor;
 mod handler;
+#[cfg(feature = "http")]
+mod http;
 mod outlet;
 mod pipeline;
 mod prompt;
+mod request;
 mod resource;
 mod schema;
 mod start;
@@ -25,12 +28,10 @@ pub use self::{
     doctor::Check,
     prompt::Prompt,
     resource::Resource,
+    start::termination,
     tool::{Tool, blocking},
 };
-use crate::{Environment, Setting, lock::Lock};
-
-/// The longest request that any transport reads.
-const MOST_REQUEST_BYTES: usize = 16 << 20;
+use crate::{Environment, Setting, environment::HTTP_SETTINGS, lock::Lock};
 
 type Doctor<S> = dyn Fn(Arc<S>) -> BoxFuture<'static, Vec<Check>> + Send + Sync;
 type RunCommand = dyn Fn(&clap::ArgMatches, &Environment) -> ExitCode + Send + Sync;
@@ -157,6 +158,19 @@ impl<S: Send + Sync + 'static> Server<S> {
         };
         self.commands.push((C::command, Box::new(run)));
         self
+    }
+
+    /// The full name and the description of each variable that the server reads.
+    fn variables(&self) -> Vec<(String, &'static str)> {
+        let own = self.settings.iter().map(|setting| {
+            (
+                format!("{}_{}", self.prefix, setting.name),
+                setting.description,
+            )
+        });
+        let http = HTTP_SETTINGS.iter().filter(|_| cfg!(feature = "http"));
+        own.chain(http.map(|setting| (setting.name.to_owned(), setting.description)))
+            .collect()
     }
 
     /// The lock of the server's present definitions.

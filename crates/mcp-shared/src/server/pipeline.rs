@@ -54,15 +54,16 @@ impl<S: Send + Sync + 'static> Pipeline<S> {
             tool.as_ref().map_or(&[], |tool| tool.secret_arguments),
         );
         let name = tool.as_ref().map_or(name, |tool| &tool.definition.name);
-        let cancellation = call.cancellation.clone();
-        let running =
-            AssertUnwindSafe(async { self.run(tool?, arguments, call).await }).catch_unwind();
+        let running = AssertUnwindSafe(async { self.run(tool?, arguments, call.clone()).await });
         let outcome = tokio::select! {
             biased;
-            () = cancellation.cancelled() => Err(ToolError::cancelled()),
+            () = call.cancellation.cancelled() => Err(ToolError::cancelled()),
             () = self.stopping.cancelled() => Err(ToolError::cancelled()),
-            outcome = running => outcome.unwrap_or_else(|_| Err(panicked())),
+            outcome = running.catch_unwind() => outcome.map_err(|_| panicked()),
         };
+        let outcome = outcome.unwrap_or_else(|error| Err(call.interrupted(error)));
+        // Tells the tool's blocking work, which cannot be dropped, that nobody waits for it.
+        call.cancellation.cancel();
         self.finish(name, &hash, started, outcome)
     }
 

@@ -130,7 +130,7 @@ pub(super) fn runtime() -> Result<Runtime, ConfigError> {
 
 /// Resolves when the process is asked to end. Listens from the moment it is called.
 #[cfg(unix)]
-pub(super) fn termination() -> impl Future<Output = ()> {
+pub fn termination() -> impl Future<Output = ()> {
     use tokio::signal::unix::{SignalKind, signal};
     let kinds = [
         SignalKind::interrupt(),
@@ -153,7 +153,8 @@ pub(super) fn termination() -> impl Future<Output = ()> {
     })
 }
 
+/// Resolves when the process is asked to end.
 #[cfg(not(unix))]
-pub(super) async fn termination() {
+pub async fn termination() {
     let _ = tokio::signal::ctrl_c().await;
 }

@@ -10,14 +10,17 @@ use std::{
 };
 
 use rmcp::{
-    ErrorData, RoleServer, ServiceExt,
-    model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage},
+    RoleServer, ServiceExt,
+    model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
     transport::Transport,
 };
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use tokio::sync::mpsc;
 
-use super::{MOST_REQUEST_BYTES, handler::Handler, pipeline::Pipeline};
+use super::{
+    handler::Handler,
+    pipeline::Pipeline,
+    request::{self, MOST_REQUEST_BYTES},
+};
 
 /// Serves until the input ends.
 pub(super) async fn serve<S: Send + Sync + 'static>(pipeline: Arc<Pipeline<S>>) {
@@ -95,24 +98,16 @@ fn read_lines(
         else {
             return;
         };
-        let parsed = if line.len() > MOST_REQUEST_BYTES {
-            if !line.ends_with(b"\n") {
-                let _ = input.skip_until(b'\n');
-            }
-            Err(ErrorData::invalid_request(
-                format!("the message is longer than the limit of {MOST_REQUEST_BYTES} bytes"),
-                None,
-            ))
+        if line.len() > MOST_REQUEST_BYTES && !line.ends_with(b"\n") {
+            let _ = input.skip_until(b'\n');
         } else if line.trim_ascii().is_empty() {
             continue;
-        } else {
-            parse(&line)
-        };
-        let delivered = match parsed {
+        }
+        let delivered = match request::parse(&line) {
             Ok(message) => requests.blocking_send(message).is_ok(),
             Err(error) => refusals.upgrade().is_some_and(|refusals| {
                 refusals
-                    .blocking_send(ServerJsonRpcMessage::error(error, find_id(&line)))
+                    .blocking_send(ServerJsonRpcMessage::error(error, request::find_id(&line)))
                     .is_ok()
             }),
         };
@@ -120,48 +115,6 @@ fn read_lines(
             return;
         }
     }
-}
-
-fn parse(line: &[u8]) -> Result<ClientJsonRpcMessage, ErrorData> {
-    serde_json::from_slice(line).map_err(|cause| {
-        // Only errors of syntax are sure not to quote the input, which may hold a key.
-        if cause.is_data() {
-            ErrorData::invalid_request(
-                "the message is not an MCP request, notification or response",
-                None,
-            )
-        } else {
-            ErrorData::parse_error(format!("the message cannot be read as JSON: {cause}"), None)
-        }
-    })
-}
-
-/// The id of a message that is broken or cut short somewhere else.
-fn find_id(line: &[u8]) -> Option<RequestId> {
-    struct Finder<'a>(&'a mut Option<RequestId>);
-
-    impl<'de> Visitor<'de> for Finder<'_> {
-        type Value = ();
-
-        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-            formatter.write_str("an object")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-            while let Some(name) = fields.next_key::<String>()? {
-                if name == "id" {
-                    *self.0 = fields.next_value()?;
-                    break;
-                }
-                fields.next_value::<IgnoredAny>()?;
-            }
-            Ok(())
-        }
-    }
-
-    let mut id = None;
-    let _ = serde_json::Deserializer::from_slice(line).deserialize_map(Finder(&mut id));
-    id
 }
 
 fn write_lines(mut answers: mpsc::Receiver<ServerJsonRpcMessage>) -> io::Result<()> {

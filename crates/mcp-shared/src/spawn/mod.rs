@@ -11,13 +11,16 @@ mod runtime_files;
 mod sandbox;
 mod scratch;
 
-use std::path::{Path, PathBuf};
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 pub use self::{
     capture::Captured,
     command::{Command, Finished},
     sandbox::Sandbox,
-    scratch::Scratch,
+    scratch::{Mirror, Scratch},
 };
 use crate::ToolError;
 
@@ -47,6 +50,13 @@ impl Program {
     /// Where the program is.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether it is a `#!` script, which may start another program each time.
+    pub fn is_script(&self) -> bool {
+        let mut start = [0; 2];
+        let read = std::fs::File::open(&self.path).and_then(|mut file| file.read_exact(&mut start));
+        read.is_ok() && &start == b"#!"
     }
 
     /// Prepares a run in `folder`, with no arguments and an empty environment.

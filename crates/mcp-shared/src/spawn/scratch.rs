@@ -32,18 +32,19 @@ impl Scratch {
     }
 
     /// Writes a file, with the folders above it. `name` is relative and has no `..`.
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), ToolError> {
+    pub fn write(&mut self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), ToolError> {
         self.place(name)
             .and_then(|path| fs::write(path, contents))
             .map_err(|cause| spawn_error("write a temporary file", cause))
     }
 
-    /// Makes `name` a symbolic link to `target`.
-    pub fn link(&self, name: &str, target: &Path) -> Result<(), ToolError> {
-        let linked = self
-            .place(name)
-            .and_then(|path| std::os::unix::fs::symlink(target, path));
-        linked.map_err(|cause| spawn_error("make a temporary link", cause))
+    /// Makes this folder look like `folder` with the written files laid over it, by linking to each
+    /// entry that it lacks. A child can then use the relative paths that it would use there, and
+    /// what it adds stays here.
+    pub fn mirror(self, folder: &Path) -> Result<Mirror, ToolError> {
+        link_entries(folder, self.path())
+            .map_err(|cause| spawn_error("link a temporary folder", cause))?;
+        Ok(Mirror(self))
     }
 
     /// Reads up to `most_bytes` of a regular file that the child wrote, following no link out.
@@ -71,4 +72,29 @@ impl Scratch {
         path.parent().map(fs::create_dir_all).transpose()?;
         Ok(path)
     }
+}
+
+/// A [`Scratch`] that links to another folder. It takes no more files, which could land there.
+#[derive(Debug)]
+pub struct Mirror(Scratch);
+
+impl std::ops::Deref for Mirror {
+    type Target = Scratch;
+
+    fn deref(&self) -> &Scratch {
+        &self.0
+    }
+}
+
+fn link_entries(from: &Path, into: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let link = into.join(entry.file_name());
+        if link.is_dir() && entry.file_type()?.is_dir() {
+            link_entries(&entry.path(), &link)?;
+        } else if !link.exists() {
+            std::os::unix::fs::symlink(entry.path(), link)?;
+        }
+    }
+    Ok(())
 }

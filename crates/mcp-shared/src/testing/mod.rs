@@ -15,10 +15,12 @@
 
 mod client;
 mod conventions;
+mod http;
 mod launch;
 
 pub use self::{
     client::{Answer, Client},
     conventions::assert_conventions,
+    http::Listening,
     launch::{Exited, Launch, Lifecycle},
 };

@@ -61,10 +61,12 @@ pub(super) fn grants(member: Member) -> Caps {
 pub struct Checks {
     /// A guard that the caller cannot choose is enforced.
     pub trusted_guard: bool,
-    /// One of those guards is read from a table, so it may be any user's.
-    pub stored_guard: bool,
+    /// One of those guards is the same for every caller, as an administrator's is.
+    pub fixed_guard: bool,
     /// Code that is out of sight runs where it could be a check.
     pub delegated: bool,
+    /// Tokens are transferred, which takes the guard of some account.
+    pub transfers: bool,
     /// Tokens leave an account that the caller names, whose guard the token enforces.
     pub paid: bool,
     /// The capabilities that must be in scope already.
@@ -88,8 +90,9 @@ pub struct Checks {
 impl BitOrAssign for Checks {
     fn bitor_assign(&mut self, other: Self) {
         self.trusted_guard |= other.trusted_guard;
-        self.stored_guard |= other.stored_guard;
+        self.fixed_guard |= other.fixed_guard;
         self.delegated |= other.delegated;
+        self.transfers |= other.transfers;
         self.paid |= other.paid;
         self.required |= other.required;
         self.guards |= other.guards;
@@ -153,7 +156,7 @@ impl Checks {
             self.guards |= guard & Flow::CALLER;
         } else {
             self.trusted_guard = true;
-            self.stored_guard |= guard.has(Flow::STORED);
+            self.fixed_guard |= !guard.has(Flow::CALLER | Flow::CHOSEN_ROW);
         }
     }
 
@@ -162,9 +165,12 @@ impl Checks {
         match node.op() {
             Op::Call(Target::Native(native)) => self.add_native(node, native),
             _ if node.is_transfer() => {
-                self.paid |= node
-                    .child(0)
-                    .is_some_and(|sender| sender.flow().has(Flow::CALLER));
+                self.transfers = true;
+                self.paid |= node.child(0).is_some_and(|sender| {
+                    sender
+                        .flow()
+                        .has(Flow::CALLER | Flow::CHOSEN_ROW | Flow::SENDER)
+                });
                 self.assume_checked(Flow::of_children(node));
             }
             _ if node.own_effect().is_some() => {

@@ -34,6 +34,8 @@ impl Flow {
     pub const PACT_ID: Self = Self(1 << 29);
     /// A hash of block data, or the hash of the transaction.
     pub const PUBLIC_HASH: Self = Self(1 << 30);
+    /// A row whose key the caller may choose. It comes with [`STORED`](Self::STORED).
+    pub const CHOSEN_ROW: Self = Self(1 << 31);
     /// What the caller of a public function chooses.
     pub const CALLER: Self = Self(Self::PARAMETERS.0 | Self::MESSAGE.0);
     /// What the caller cannot simply choose.
@@ -164,12 +166,24 @@ pub(super) fn of_variable(node: Node, variable: Variable) -> Flow {
             .field()
             .map(|(call, key)| (call, call.native(), key))
         {
-            Some((_, Some(Native::WithRead | Native::WithDefaultRead), _)) => Flow::STORED,
+            Some((call, Some(Native::WithRead | Native::WithDefaultRead), _)) => of_row(call),
             Some((call, Some(Native::Bind), key)) => call
                 .child(0)
                 .map_or(Flow::UNKNOWN, |object| object.flow().field(key.raw)),
             _ => Flow::UNKNOWN,
         },
+    }
+}
+
+fn of_row(read: Node) -> Flow {
+    let is_chosen = read.child(1).is_some_and(|key| {
+        key.flow()
+            .has(Flow::CALLER | Flow::CHOSEN_ROW | Flow::SENDER)
+    });
+    if is_chosen {
+        Flow::STORED | Flow::CHOSEN_ROW
+    } else {
+        Flow::STORED
     }
 }
 
@@ -180,7 +194,8 @@ fn of_call(call: Node, native: Native) -> Flow {
         _ => None,
     };
     match native {
-        Native::Read | Native::Select | Native::Keys | Native::FoldDb => Flow::STORED,
+        Native::Read => of_row(call),
+        Native::Select | Native::Keys | Native::FoldDb => Flow::STORED,
         Native::DescribeNamespace | Native::DescribeModule | Native::DescribeKeyset => Flow::STORED,
         Native::VerifySpv => Flow::UNKNOWN,
         Native::ChainData => Flow::CHAIN_DATA,

@@ -255,6 +255,18 @@ impl<'m> Node<'m> {
         }
     }
 
+    /// Whether it is `0` or `0.0`.
+    pub fn is_zero(self) -> bool {
+        matches!(
+            self.expr().kind,
+            ExprKind::Integer("0")
+                | ExprKind::Decimal {
+                    whole: "0",
+                    fraction: "0" | "00"
+                }
+        )
+    }
+
     /// The fields of an object literal; none for anything else.
     pub fn fields(self) -> impl Iterator<Item = (&'m Str<'m>, Self)> {
         let fields = match &self.expr().kind {

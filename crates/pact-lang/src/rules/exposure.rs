@@ -1,5 +1,6 @@
 //! Finds the public function at which an action first becomes a fault, for the security rules.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use super::prelude::*;
@@ -28,35 +29,42 @@ pub fn exposed_in(
     module: Module<'_>,
     is_fault: impl Fn(&Action) -> bool,
 ) -> impl Iterator<Item = Exposed<'_>> {
-    module
+    let functions = module
         .members()
-        .filter(|it| it.is_function() || it.is_pact())
-        .filter_map(move |function| {
-            let is_new = |action: &Action| {
-                let callee = function
+        .filter(|it| it.is_function() || it.is_pact());
+    functions.filter_map(move |function| faults(function, &is_fault).next())
+}
+
+fn faults(
+    function: Member<'_>,
+    is_fault: impl Fn(&Action) -> bool,
+) -> impl Iterator<Item = Exposed<'_>> {
+    let actions = function.actions().iter().filter(move |action| {
+        let in_callee = || {
+            action.in_callee(
+                function
                     .unit
                     .node(action.via)
                     .callee()
-                    .filter(|it| !it.is_capability());
-                action.is_direct()
-                    || !callee
-                        .and_then(|it| action.in_callee(it))
-                        .is_some_and(&is_fault)
-            };
-            let action = function
-                .actions()
-                .iter()
-                .find(|it| is_fault(it) && is_new(it))?;
-            Some(Exposed { function, action })
-        })
+                    .filter(|it| !it.is_capability())?,
+            )
+        };
+        is_fault(action) && (action.is_direct() || !in_callee().is_some_and(&is_fault))
+    });
+    actions.map(move |action| Exposed { function, action })
 }
 
-/// Whether it is a write on a path where nothing asks who is calling. Checks of the gas payer and
-/// of the pact id have rules of their own.
-pub fn is_open_write(action: &Action) -> bool {
-    action.is_write()
-        && action.checks.admits_anyone()
-        && !action.checks.enforced.has(Flow::SENDER | Flow::PACT_ID)
+/// The writes on paths where nothing asks who is calling: for each function, the most harmful.
+/// Checks of the gas payer and of the pact id have rules of their own.
+pub fn open_writes<'m>(unit: &'m Unit) -> impl Iterator<Item = Exposed<'m>> {
+    let is_open = |it: &Action| {
+        it.is_write()
+            && it.checks.admits_anyone()
+            && !it.checks.enforced.has(Flow::SENDER | Flow::PACT_ID)
+    };
+    unit.public_functions().filter_map(move |function| {
+        faults(function, is_open).min_by_key(|found| Reverse(found.severity_of_open_write()))
+    })
 }
 
 impl<'m> Exposed<'m> {
@@ -84,9 +92,9 @@ impl<'m> Exposed<'m> {
     /// How much harm a stranger can do with this write.
     pub fn severity_of_open_write(self) -> Severity {
         let action = self.action;
-        if action.kind == ActionKind::Insert || action.checks.paid {
+        if action.kind == ActionKind::Insert || action.checks.transfers {
             Severity::Low
-        } else if action.value.has(Flow::CALLER) {
+        } else if action.value.without(action.subject).has(Flow::CALLER) {
             Severity::High
         } else {
             Severity::Medium

@@ -1,3 +1,5 @@
+use foldhash::HashSet;
+
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -15,12 +17,15 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(scan: &mut Scan) {
+    // A constant may be long and used often.
+    let mut seen = HashSet::default();
     for text in scan
         .unit
         .calls(&[Native::Time])
         .filter_map(|call| call.child(0))
     {
         if let ExprKind::String(literal) = text.constant().expr().kind
+            && seen.insert(literal.raw.as_ptr())
             && !is_time(literal.raw)
         {
             report!(scan, text.span(), "`time` cannot read \"{}\"", literal.raw);
@@ -29,8 +34,11 @@ fn check(scan: &mut Scan) {
 }
 
 fn is_time(text: &str) -> bool {
-    const SHAPE: &str = "0000-00-00T00:00:00Z";
-    text.len() == SHAPE.len()
+    const SHAPE: &str = "-00-00T00:00:00Z";
+    let year = text.trim().trim_start_matches(['-', '+']);
+    let text = year.trim_start_matches(|c: char| c.is_ascii_digit());
+    text.len() < year.len()
+        && text.len() == SHAPE.len()
         && text.bytes().zip(SHAPE.bytes()).all(|(byte, shape)| {
             if shape == b'0' {
                 byte.is_ascii_digit()

@@ -6,7 +6,10 @@ pub const RULE: Rule = Rule {
     title: "Amount that may be negative",
     category: Category::Security,
     severity: Severity::High,
-    severity_note: Some("Low when only the holder of a fixed keyset can call the function."),
+    severity_note: Some(
+        "Low when the path also enforces a fixed guard, or calls code that is out of \
+        sight.",
+    ),
     description: "A parameter is added to or taken from a stored number, and nothing on the path \
         bounds it from below, so a negative amount turns a debit into a credit. `@model` \
         does not count: Pact 5 never checks it.",
@@ -29,7 +32,7 @@ fn check(scan: &mut Scan) {
         unbounded(it) != Flow::NONE && !it.checks.is_private()
     }) {
         let checks = &found.action.checks;
-        let is_admin = checks.restricts_caller() && !checks.stored_guard;
+        let is_admin = checks.fixed_guard || checks.delegated;
         let amount = found.parameter(unbounded(found.action));
         found
             .report(

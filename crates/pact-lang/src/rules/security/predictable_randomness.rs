@@ -18,15 +18,19 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(scan: &mut Scan) {
+    let mut reported = None;
     for call in scan.unit.calls(&[Native::Mod]) {
+        let owner = call.owner();
         if call
             .child(0)
             .is_some_and(|number| number.flow().has(Flow::PUBLIC_HASH))
+            && reported.replace(owner) != Some(owner)
         {
             report!(
                 scan,
                 call.span(),
-                "the sender or a miner can predict this number"
+                "the sender or a miner can predict what `{}` draws",
+                owner.name()
             );
         }
     }

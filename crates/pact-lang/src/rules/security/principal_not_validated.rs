@@ -26,7 +26,9 @@ fn check(scan: &mut Scan) {
         action.guard.is_callers()
             && action.subject.is_callers()
             && !action.subject.has(action.guard | checks.principal)
-            && !checks.is_private()
+            // Older tokens compare the text of the guard with the name.
+&& !action.guard.has(checks.distinct)
+ && !checks.is_private()
             && !write.is(Native::Update)
             && write
                 .table()

@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
     title: "Transfer to oneself creates funds",
     category: Category::Security,
     severity: Severity::Critical,
-    severity_note: None,
+    severity_note: Some("Medium when the amount is not a parameter."),
     description: "Two rows of one table are read under two parameters and then both written, and \
         nothing checks that the keys differ. With equal keys the second write starts \
         from the old value and undoes the first.",
@@ -61,7 +61,8 @@ fn check(scan: &mut Scan) {
                         "when `{}` equals `{}`, this write undoes the one before it",
                         name(key),
                         name(first_key)
-                    );
+                    )
+                    .severity_if(action.amounts == Flow::NONE, Severity::Medium);
                 }
             }
         }

@@ -20,9 +20,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(scan: &mut Scan) {
-    for found in exposed(scan.unit, |it| {
-        it.is_write() && it.checks.admits_anyone() && it.checks.enforced.has(Flow::SENDER)
-    }) {
+    for found in exposed(scan.unit, |it| it.is_write() && trusts_sender(&it.checks)) {
         found.report(
             scan,
             format_args!(
@@ -31,4 +29,8 @@ fn check(scan: &mut Scan) {
             ),
         );
     }
+}
+
+fn trusts_sender(checks: &Checks) -> bool {
+    checks.admits_anyone() && !checks.paid && (checks.enforced & checks.tied).has(Flow::SENDER)
 }

@@ -1,4 +1,4 @@
-use crate::rules::exposure::{exposed, is_open_write};
+use crate::rules::exposure::open_writes;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -7,8 +7,8 @@ pub const RULE: Rule = Rule {
     category: Category::Security,
     severity: Severity::High,
     severity_note: Some(
-        "Medium when the caller does not choose what is written. Low for an `insert`, or \
-        when the caller pays with a transfer.",
+        "Medium when the caller chooses at most the key. Low for an `insert`, or when the \
+        path transfers tokens.",
     ),
     description: "Every `defun` is public. This one writes to a table on a path that enforces no \
         guard and requires no capability.",
@@ -21,14 +21,10 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(scan: &mut Scan) {
-    for kind in [ActionKind::Overwrite, ActionKind::Insert] {
-        for found in exposed(scan.unit, |it| {
-            it.kind == kind && is_open_write(it) && it.held == Caps::NONE
-        }) {
-            let severity = found.severity_of_open_write();
-            found
-                .report(scan, format_args!("lets anyone write to {}", found.table()))
-                .severity(severity);
-        }
+    for found in open_writes(scan.unit).filter(|it| it.action.held == Caps::NONE) {
+        let severity = found.severity_of_open_write();
+        found
+            .report(scan, format_args!("lets anyone write to {}", found.table()))
+            .severity(severity);
     }
 }

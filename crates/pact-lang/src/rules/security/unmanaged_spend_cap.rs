@@ -29,6 +29,7 @@ fn check(scan: &mut Scan) {
             .filter(|it| !it.is_managed() && it.is_beside(call.owner()))
             && cap.checks().trusted_guard
             && !cap.checks().is_private()
+            && call.owner().is_function()
             && !call.owner().checks().is_private()
             && !call.ancestors().any(is_managed)
             && seen.insert(cap.id)

@@ -1,4 +1,4 @@
-use crate::rules::exposure::{exposed, is_open_write};
+use crate::rules::exposure::{exposed, open_writes};
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -21,21 +21,17 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(scan: &mut Scan) {
-    for kind in [ActionKind::Overwrite, ActionKind::Insert] {
-        for found in exposed(scan.unit, |it| {
-            it.kind == kind && is_open_write(it) && it.held != Caps::NONE
-        }) {
-            let severity = found.severity_of_open_write();
-            found
-                .report(
-                    scan,
-                    format_args!(
-                        "writes to {} under a capability that enforces no guard",
-                        found.table()
-                    ),
-                )
-                .severity(severity);
-        }
+    for found in open_writes(scan.unit).filter(|it| it.action.held != Caps::NONE) {
+        let severity = found.severity_of_open_write();
+        found
+            .report(
+                scan,
+                format_args!(
+                    "writes to {} under a capability that enforces no guard",
+                    found.table()
+                ),
+            )
+            .severity(severity);
     }
     for found in exposed(scan.unit, is_open_payout) {
         if found

@@ -49,7 +49,8 @@ fn check(scan: &mut Scan) {
                 manager.span(),
                 "`{name}` never checks `{used}` against `{left}`"
             );
-        } else if !is_zero(result) && (!has_both(result.flow()) || is_wrong_sum(result)) {
+        } else if !result.constant().is_zero() && (!has_both(result.flow()) || is_wrong_sum(result))
+        {
             report!(
                 scan,
                 manager.span(),
@@ -57,14 +58,6 @@ fn check(scan: &mut Scan) {
             );
         }
     }
-}
-
-fn is_zero(node: Node) -> bool {
-    let text = node
-        .constant()
-        .span()
-        .text(node.constant().unit.source.syntax().source);
-    text.bytes().all(|byte| matches!(byte, b'0' | b'.')) || text.starts_with('-')
 }
 
 fn is_wrong_sum(result: Node) -> bool {

@@ -19,7 +19,9 @@ fn check(scan: &mut Scan) {
     let sums = scan
         .unit
         .calls(&[Multiply, Divide, Add, Subtract])
-        .filter(|it| it.ty() == Some(Ty::Decimal));
+        .filter(|it| it.ty() == Some(Ty::Decimal))
+        // Adding `0.0` is the old way to convert a quotient that is meant to be whole.
+        .filter(|it| !it.children().any(Node::is_zero));
     for operand in sums
         .chain(scan.unit.calls(&[Native::Dec]))
         .flat_map(Node::children)

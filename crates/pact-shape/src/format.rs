@@ -37,6 +37,19 @@ pub enum IssueKind {
 }
 
 impl IssueKind {
+    /// As it is serialized.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ByteOrderMark => "byte-order-mark",
+            Self::CrlfLineEnding => "crlf-line-ending",
+            Self::NoTrailingNewline => "no-trailing-newline",
+            Self::TrailingWhitespace => "trailing-whitespace",
+            Self::TabCharacter => "tab-character",
+            Self::LoneCarriageReturn => "lone-carriage-return",
+            Self::ExcessBlankLines => "excess-blank-lines",
+        }
+    }
+
     /// The fault in words.
     pub fn message(self) -> &'static str {
         match self {

@@ -3,3 +3,4 @@
 pub mod diff;
 pub mod format;
 mod heading;
+pub mod outline;

@@ -3,4 +3,5 @@
 
 mod diff;
 mod format;
+mod outline;
 mod properties;

@@ -1,0 +1,42 @@
+//! One part of a long list.
+
+use mcp_shared::cap;
+use serde::Serialize;
+
+/// So few entries are rarely near the cap, and measuring them would cost more than finding them.
+const UNMEASURED_ENTRIES: usize = 100;
+
+#[derive(Clone, Copy)]
+pub(super) struct Page {
+    offset: usize,
+    limit: usize,
+}
+
+impl Page {
+    pub(super) fn new(offset: Option<usize>, limit: usize) -> Self {
+        let offset = offset.unwrap_or_default();
+        Self { offset, limit }
+    }
+
+    pub(super) fn of<T>(self, list: &[T]) -> &[T] {
+        let rest = list.get(self.offset..).unwrap_or_default();
+        rest.get(..self.limit).unwrap_or(rest)
+    }
+
+    /// Where the next page of a list of `length` starts, if there is one.
+    pub(super) fn next(self, length: usize) -> Option<usize> {
+        Some(self.offset.saturating_add(self.limit)).filter(|&next| next < length)
+    }
+
+    /// The result that `build` makes of this page, or of a shorter one if the cap would cut it:
+    /// the next page would then skip what was cut. `entries` counts what the whole lists hold.
+    pub(super) fn fit<R: Serialize>(mut self, entries: usize, build: impl Fn(Self) -> R) -> R {
+        loop {
+            let result = build(self);
+            if entries <= UNMEASURED_ENTRIES || self.limit <= 1 || cap::fits(&result) {
+                return result;
+            }
+            self.limit = self.limit.min(entries) / 2;
+        }
+    }
+}

@@ -32,7 +32,7 @@ pub(super) fn binary_name() -> String {
         .into_owned()
 }
 
-/// Holds the workspace and no other setting, since any other may be a secret.
+/// Holds only the settings that the server named for it, since any other may be a secret.
 pub(super) fn entry<S>(
     server: &Server<S>,
     environment: &Environment,
@@ -48,6 +48,14 @@ pub(super) fn entry<S>(
     if let Some(setting) = server.workspace_setting {
         let root = std::path::absolute(environment.get(setting).unwrap_or(".")).map_err(lost)?;
         variables.insert(environment.name(setting), root.to_string_lossy().into());
+    }
+    for &(setting, otherwise) in &server.copied_settings {
+        variables.extend(
+            environment
+                .get(setting)
+                .or(otherwise)
+                .map(|value| (environment.name(setting), value.into())),
+        );
     }
     let binary = binary_name();
     let name = binary.strip_prefix("mcp-").unwrap_or(&binary);

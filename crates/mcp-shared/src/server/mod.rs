@@ -49,6 +49,7 @@ pub struct Server<S> {
     lock_text: Option<&'static str>,
     settings: Vec<Setting>,
     workspace_setting: Option<&'static str>,
+    copied_settings: Vec<(&'static str, Option<&'static str>)>,
     tools: Vec<Tool<S>>,
     resources: Vec<Resource>,
     prompts: Vec<Prompt>,
@@ -69,6 +70,7 @@ impl<S: Send + Sync + 'static> Server<S> {
             lock_text: None,
             settings: start::SETTINGS.to_vec(),
             workspace_setting: None,
+            copied_settings: Vec::new(),
             tools: Vec::new(),
             resources: Vec::new(),
             prompts: Vec::new(),
@@ -115,6 +117,13 @@ impl<S: Send + Sync + 'static> Server<S> {
     pub fn workspace_setting(mut self, name: &'static str, description: &'static str) -> Self {
         self.workspace_setting = Some(name);
         self.setting(name, description)
+    }
+
+    /// Has `config` copy a documented setting that is no secret into its entry, with `otherwise`
+    /// as the value when it is unset.
+    pub fn copy_to_config(mut self, name: &'static str, otherwise: Option<&'static str>) -> Self {
+        self.copied_settings.push((name, otherwise));
+        self
     }
 
     /// Adds a tool.

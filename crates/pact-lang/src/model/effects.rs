@@ -14,6 +14,9 @@ const MAX_REACHED: usize = 64;
 /// How many calls of a path are listed.
 const MAX_PATH: usize = 16;
 
+/// How many branches of an `enforce-one` are searched for a `true`.
+const MAX_BRANCHES: usize = 16;
+
 /// Something that code does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Effect {
@@ -160,17 +163,15 @@ impl<'m> Node<'m> {
             Some(Native::Enforce) => self.child(0).is_some_and(is_true),
             Some(Native::EnforceOne) => self
                 .child(1)
-                .is_some_and(|list| list.children().any(is_true)),
+                .is_some_and(|list| list.children().take(MAX_BRANCHES).any(is_true)),
             _ => false,
         }
     }
 
     /// The definition whose body runs when this node does.
     pub fn callee(self) -> Option<Member<'m>> {
-        match self.op() {
-            Op::Call(Target::Native(Native::WithCapability | Native::ComposeCapability)) => {
-                self.capability()
-            }
+        match self.op() { Op::Call(Target::Native(Native::WithCapability | Native::ComposeCapability)) => { self.capability() }
+ Op::Call(Target::Native(_)) => None,
             _ if self.usage() == Usage::Deferred => None,
             _ => self
                 .member()

@@ -63,14 +63,16 @@ impl<'a> Lower<'a, '_> {
         let first = self.unit.members.len();
         let members = first..first + module.defs.len();
         let mut names = HashMap::default();
-        names.reserve(module.defs.len());
+        let mut duties = Vec::new();
+names.reserve(module.defs.len());
         names.extend(module.broken.iter().map(|name| (name.text, Target::Unseen)));
         for (def, index) in module.defs.iter().zip(members.clone()) {
             let target = Target::Member(Link {
                 import: None,
                 id: index.into(),
             });
-            names.entry(def.name.text).or_insert(target);
+            let is_first = *names.entry(def.name.text).or_insert(target) == target;
+ if is_first && module.is_interface() && def.signature().is_some() { duties.push(index.into()); }
         }
         module
             .uses
@@ -80,8 +82,7 @@ impl<'a> Lower<'a, '_> {
         let data = ModuleData {
             syntax: module,
             namespace: self.scope.namespace,
-            members: members.clone(),
-            names,
+            members: members.clone(), names, duties,
             interfaces: interfaces
                 .map(|it| self.scope.find_module(self.unit, it.interface))
                 .collect(),
@@ -186,7 +187,7 @@ impl<'a> Lower<'a, '_> {
         let id = self.unit.nodes.len().into();
         let mut children = 0..0;
         if self.pending.len() > start.pending || self.scope.depth() > start.scope {
-            for &child in self.pending.iter().skip(start.pending) {
+            for &child in self.pending.get(start.pending..).unwrap_or_default() {
                 self.unit.nodes[child].parent = Some(id);
             }
             children = self.take_pending(start);

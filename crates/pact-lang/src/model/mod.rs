@@ -66,7 +66,9 @@ struct ModuleData<'a> {
     namespace: Option<&'a str>,
     members: Range<usize>,
     names: HashMap<&'a str, Target>,
-    /// One for each `implements`.
+    /// For an interface, the definitions that a module must match.
+ duties: Vec<MemberId>,
+/// One for each `implements`.
     interfaces: Vec<Option<Link<ModuleId>>>,
     /// The capabilities that one of its definitions requires.
     required: Caps,
@@ -246,7 +248,7 @@ impl<'a> Unit<'a> {
             imports,
             modules: Arena::with_capacity(1),
             members: Arena::with_capacity(0),
-            nodes: Arena::with_capacity(source.syntax().source.len() / 12),
+            nodes: Arena::with_capacity(source.syntax().source.len() / 8),
             variables: Arena::with_capacity(0),
             lists: Vec::new(),
             groups: (0..=Op::Literal.group()).map(|_| None).collect(),
@@ -292,13 +294,13 @@ impl<'a> Unit<'a> {
         let mut reached = effects::Collector::default();
         for node_id in self.members[id].nodes.clone().map(NodeId::from) {
             let node = self.node(node_id);
-            let facts = (
+ let is_plain = matches!(node.op(), Op::Literal | Op::Name(Target::Variable(_)));
+ let (effects, fails) = if is_plain { (Effects::NONE, false) } else { (reached.visit(node), effects::fails(node)) };
+ let facts = (
                 types::infer(node),
                 flow::infer(node),
-                reached.visit(node),
-                effects::fails(node),
-            );
-            let data = &mut self.nodes[node_id];
+                effects, fails);
+let data = &mut self.nodes[node_id];
             (data.ty, data.flow, data.effects, data.fails) = facts;
         }
         let member = self.member(id);

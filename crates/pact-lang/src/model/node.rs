@@ -132,7 +132,7 @@ impl<'m> Node<'m> {
     }
 
     /// Everything inside it, then itself.
-    pub fn subtree(self) -> impl Iterator<Item = Self> {
+    pub fn subtree(self) -> impl DoubleEndedIterator<Item = Self> {
         (self.data().first.0..=self.id.0).map(move |id| self.unit.node(NodeId(id)))
     }
 

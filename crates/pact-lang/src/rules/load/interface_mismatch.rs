@@ -33,11 +33,9 @@ fn check(scan: &mut Scan) {
             .interfaces()
             .filter(|(form, _)| seen.insert(form.interface))
         {
-            if !interface.syntax().is_interface() {
-                continue;
-            }
+            
             let mut missing = Vec::new();
-            for wanted in interface.members().filter(|it| it.signature().is_some()) {
+            for wanted in interface.duties() {
                 if !module.defines(wanted.name()) {
                     missing.push(wanted.name());
                     if missing.len() == MAX_MISSING {

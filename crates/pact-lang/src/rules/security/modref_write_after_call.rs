@@ -64,7 +64,7 @@ fn was_read_before(node: Node, call: Node, write: Node) -> bool {
     };
     let (read, moment) = match (variable.origin(), variable.field()) {
         (Origin::Let(value), _) => (
-            node.unit.node(value).trail(Effect::Read).map(|it| it.site),
+            read_in(node.unit.node(value)),
             Some(value),
         ),
         (_, Some((read, _))) => (Some(read), read.child(0).map(|table| table.id)),
@@ -75,4 +75,13 @@ fn was_read_before(node: Node, call: Node, write: Node) -> bool {
         && read
             .and_then(table)
             .is_some_and(|it| Some(it) == table(write))
+}
+
+/// The read that gives `value`: itself, the object of an `at`, or one in a function that it calls.
+fn read_in(value: Node<'_>) -> Option<Node<'_>> {
+    let source = if value.is(Native::At) { value.child(1)?.value() } else { value };
+    match source.callee() {
+        Some(getter) => getter.trail(Effect::Read).map(|trail| trail.site),
+        None => Some(source).filter(|it| it.own_effect() == Some(Effect::Read)),
+    }
 }

@@ -170,8 +170,11 @@ impl<'m> Node<'m> {
 
     /// The definition whose body runs when this node does.
     pub fn callee(self) -> Option<Member<'m>> {
-        match self.op() { Op::Call(Target::Native(Native::WithCapability | Native::ComposeCapability)) => { self.capability() }
- Op::Call(Target::Native(_)) => None,
+        match self.op() {
+            Op::Call(Target::Native(Native::WithCapability | Native::ComposeCapability)) => {
+                self.capability()
+            }
+            Op::Call(Target::Native(_)) => None,
             _ if self.usage() == Usage::Deferred => None,
             _ => self
                 .member()

@@ -64,7 +64,7 @@ impl<'a> Lower<'a, '_> {
         let members = first..first + module.defs.len();
         let mut names = HashMap::default();
         let mut duties = Vec::new();
-names.reserve(module.defs.len());
+        names.reserve(module.defs.len());
         names.extend(module.broken.iter().map(|name| (name.text, Target::Unseen)));
         for (def, index) in module.defs.iter().zip(members.clone()) {
             let target = Target::Member(Link {
@@ -72,7 +72,9 @@ names.reserve(module.defs.len());
                 id: index.into(),
             });
             let is_first = *names.entry(def.name.text).or_insert(target) == target;
- if is_first && module.is_interface() && def.signature().is_some() { duties.push(index.into()); }
+            if is_first && module.is_interface() && def.signature().is_some() {
+                duties.push(index.into());
+            }
         }
         module
             .uses
@@ -82,7 +84,9 @@ names.reserve(module.defs.len());
         let data = ModuleData {
             syntax: module,
             namespace: self.scope.namespace,
-            members: members.clone(), names, duties,
+            members: members.clone(),
+            names,
+            duties,
             interfaces: interfaces
                 .map(|it| self.scope.find_module(self.unit, it.interface))
                 .collect(),

@@ -262,10 +262,13 @@ impl<'m> Module<'m> {
 
     /// For an interface, the definitions that a module must match.
     pub fn duties(self) -> impl Iterator<Item = Member<'m>> {
-        self.data().duties.iter().map(move |&id| self.unit.member(id))
+        self.data()
+            .duties
+            .iter()
+            .map(move |&id| self.unit.member(id))
     }
 
-/// Whether it defines `name`, even if that definition does not parse.
+    /// Whether it defines `name`, even if that definition does not parse.
     pub fn defines(self, name: &str) -> bool {
         self.data().names.contains_key(name)
     }

@@ -67,8 +67,8 @@ struct ModuleData<'a> {
     members: Range<usize>,
     names: HashMap<&'a str, Target>,
     /// For an interface, the definitions that a module must match.
- duties: Vec<MemberId>,
-/// One for each `implements`.
+    duties: Vec<MemberId>,
+    /// One for each `implements`.
     interfaces: Vec<Option<Link<ModuleId>>>,
     /// The capabilities that one of its definitions requires.
     required: Caps,
@@ -294,13 +294,14 @@ impl<'a> Unit<'a> {
         let mut reached = effects::Collector::default();
         for node_id in self.members[id].nodes.clone().map(NodeId::from) {
             let node = self.node(node_id);
- let is_plain = matches!(node.op(), Op::Literal | Op::Name(Target::Variable(_)));
- let (effects, fails) = if is_plain { (Effects::NONE, false) } else { (reached.visit(node), effects::fails(node)) };
- let facts = (
-                types::infer(node),
-                flow::infer(node),
-                effects, fails);
-let data = &mut self.nodes[node_id];
+            let is_plain = matches!(node.op(), Op::Literal | Op::Name(Target::Variable(_)));
+            let (effects, fails) = if is_plain {
+                (Effects::NONE, false)
+            } else {
+                (reached.visit(node), effects::fails(node))
+            };
+            let facts = (types::infer(node), flow::infer(node), effects, fails);
+            let data = &mut self.nodes[node_id];
             (data.ty, data.flow, data.effects, data.fails) = facts;
         }
         let member = self.member(id);

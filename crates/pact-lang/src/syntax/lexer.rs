@@ -21,7 +21,9 @@ pub struct Lexed {
 /// Splits `source` into tokens, and carries on after an error.
 pub fn lex(source: &str) -> Lexed {
     let mut lexer = Lexer {
-        source, is_ascii: source.is_ascii(), at: 0,
+        source,
+        is_ascii: source.is_ascii(),
+        at: 0,
         out: Lexed::default(),
     };
     if u32::try_from(source.len()).is_err() {
@@ -84,7 +86,9 @@ fn is(byte: u8, classes: u8) -> bool {
 }
 
 struct Lexer<'s> {
-    source: &'s str, is_ascii: bool, at: usize,
+    source: &'s str,
+    is_ascii: bool,
+    at: usize,
     out: Lexed,
 }
 
@@ -154,7 +158,10 @@ impl<'s> Lexer<'s> {
     #[inline]
     fn skip(&mut self, classes: u8) {
         let rest = self.source.as_bytes().get(self.at..).unwrap_or_default();
-        let run = rest.iter().take_while(|&&byte| is(byte, classes & !OTHER)).count();
+        let run = rest
+            .iter()
+            .take_while(|&&byte| is(byte, classes & !OTHER))
+            .count();
         self.at += run;
         if classes == OTHER || rest.get(run).is_some_and(|byte| !byte.is_ascii()) {
             self.skip_characters(classes);
@@ -162,7 +169,8 @@ impl<'s> Lexer<'s> {
     }
 
     #[cold]
-    fn skip_characters(&mut self, classes: u8) { while let Some((byte, width)) = self.peek()
+    fn skip_characters(&mut self, classes: u8) {
+        while let Some((byte, width)) = self.peek()
             && is(byte, classes)
         {
             self.at += width;
@@ -180,7 +188,11 @@ impl<'s> Lexer<'s> {
             return TokenKind::Number;
         }
         let word = self.source.get(start..self.at).unwrap_or_default();
-        if self.is_ascii || word.is_ascii() { TokenKind::of_word(word.as_bytes()) } else { TokenKind::of_word(&word.chars().map(|c| c as u8).collect::<Vec<_>>()) }
+        if self.is_ascii || word.is_ascii() {
+            TokenKind::of_word(word.as_bytes())
+        } else {
+            TokenKind::of_word(&word.chars().map(|c| c as u8).collect::<Vec<_>>())
+        }
     }
 
     fn symbol(&mut self, start: usize) -> TokenKind {
@@ -209,8 +221,12 @@ impl<'s> Lexer<'s> {
 
     fn comment(&mut self, start: usize) {
         let rest = self.rest();
-        let end = if self.is_ascii { rest.find('\n') } else { rest.find(|c| c as u8 == b'\n') };
-self.at += end.unwrap_or(rest.len());
+        let end = if self.is_ascii {
+            rest.find('\n')
+        } else {
+            rest.find(|c| c as u8 == b'\n')
+        };
+        self.at += end.unwrap_or(rest.len());
         self.out.comments.push(Span::new(start, self.at));
     }
 

@@ -127,7 +127,9 @@ fn escape(source: &str, at: usize) -> (usize, Option<&'static str>) {
 /// turn every later string inside out: the next line with a quote has an odd number of them.
 fn closes_on_a_later_line(source: &str, at: usize) -> bool {
     let rest = source.get(at..).unwrap_or_default();
-    let line = rest.split(['\r', '\n']).find(|line| line.contains('"'))
+    let line = rest
+        .split(['\r', '\n'])
+        .find(|line| line.contains('"'))
         .unwrap_or_default();
     (line.matches('"').count() - line.matches("\\\"").count()) % 2 == 1
 }

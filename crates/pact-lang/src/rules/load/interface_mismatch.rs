@@ -33,7 +33,6 @@ fn check(scan: &mut Scan) {
             .interfaces()
             .filter(|(form, _)| seen.insert(form.interface))
         {
-            
             let mut missing = Vec::new();
             for wanted in interface.duties() {
                 if !module.defines(wanted.name()) {

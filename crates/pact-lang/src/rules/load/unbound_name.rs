@@ -72,7 +72,10 @@ fn may_be_module(node: Node) -> bool {
         return true;
     };
     match (parent.native(), parent.member()) {
-        (Some(Equal | NotEqual), _) => parent.children().take(2).filter_map(Node::ty)
+        (Some(Equal | NotEqual), _) => parent
+            .children()
+            .take(2)
+            .filter_map(Node::ty)
             .all(|ty| ty == Ty::Module),
         (Some(native), _) => {
             let is_branch = matches!(

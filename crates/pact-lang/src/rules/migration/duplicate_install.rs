@@ -56,7 +56,10 @@ fn check(scan: &mut Scan) {
 }
 
 fn names_capability(token: Node) -> bool {
-    token.is_call() && !token.effects().has(Effect::Install) && token.variable().is_none() && token.member().is_none_or(Member::is_managed)
+    token.is_call()
+        && !token.effects().has(Effect::Install)
+        && token.variable().is_none()
+        && token.member().is_none_or(Member::is_managed)
 }
 
 fn managed_position(token: Node) -> Option<usize> {

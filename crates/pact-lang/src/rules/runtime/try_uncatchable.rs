@@ -23,7 +23,10 @@ fn check(scan: &mut Scan) {
     for call in scan.unit.calls(&[Native::Try]) {
         if let Some((_, body)) = call.operands()
             && body.effects() == Effects::NONE
-            && !body.subtree().rev().any(|it| it.is(Native::Try) || may_be_caught(it))
+            && !body
+                .subtree()
+                .rev()
+                .any(|it| it.is(Native::Try) || may_be_caught(it))
             && let Some(risk) = body
                 .subtree()
                 .find(|it| it.is_any(&[At, Divide, StrToInt, Time, ParseTime]))

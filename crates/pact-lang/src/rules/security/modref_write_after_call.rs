@@ -63,10 +63,7 @@ fn was_read_before(node: Node, call: Node, write: Node) -> bool {
         return false;
     };
     let (read, moment) = match (variable.origin(), variable.field()) {
-        (Origin::Let(value), _) => (
-            read_in(node.unit.node(value)),
-            Some(value),
-        ),
+        (Origin::Let(value), _) => (read_in(node.unit.node(value)), Some(value)),
         (_, Some((read, _))) => (Some(read), read.child(0).map(|table| table.id)),
         _ => return false,
     };
@@ -79,7 +76,11 @@ fn was_read_before(node: Node, call: Node, write: Node) -> bool {
 
 /// The read that gives `value`: itself, the object of an `at`, or one in a function that it calls.
 fn read_in(value: Node<'_>) -> Option<Node<'_>> {
-    let source = if value.is(Native::At) { value.child(1)?.value() } else { value };
+    let source = if value.is(Native::At) {
+        value.child(1)?.value()
+    } else {
+        value
+    };
     match source.callee() {
         Some(getter) => getter.trail(Effect::Read).map(|trail| trail.site),
         None => Some(source).filter(|it| it.own_effect() == Some(Effect::Read)),

@@ -1,0 +1,128 @@
+//! What the tools say about a transaction that ran.
+
+use std::collections::HashMap;
+
+use fuel_vm::fuel_tx::Transaction;
+use fuel_vm::fuel_tx::field::{Script as _, ScriptData};
+use mcp_shared::ToolError;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::arguments::Mode;
+use crate::abi::Abis;
+use crate::ids::to_hex;
+use crate::node::Execution;
+use crate::trace::{self, Event, Invocations, Log, Movement, Slot};
+
+/// A call or a transfer that succeeded.
+#[derive(Serialize, JsonSchema)]
+pub struct Report {
+    pub mode: Mode,
+    /// Only a live transaction has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tx_hash: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub block_height: Option<u32>,
+    pub sender: String,
+    /// In the base asset: what was paid when live, else what `total_gas` costs at the gas price.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fee: Option<String>,
+    /// The coins that move, apart from the fee. Not in a dry run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub movements: Option<Vec<Movement>>,
+    /// The storage slots touched. Only when simulating.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub storage: Option<Vec<Slot>>,
+    #[serde(flatten)]
+    pub course: Course,
+}
+
+/// What happened inside a transaction.
+#[derive(Serialize, JsonSchema)]
+pub struct Course {
+    pub total_gas: u64,
+    pub logs: Vec<Log>,
+    /// For get_execution_trace.
+    pub trace_events: Vec<Event>,
+    /// From verbosity 1, and always when live.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    receipts: Option<Vec<Map<String, Value>>>,
+    /// The drawn call tree, from verbosity 2.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<String>,
+    /// The script's code and data, at verbosity 3.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    script: Option<Script>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Script {
+    code: String,
+    data: String,
+}
+
+impl Course {
+    pub fn new(
+        transaction: Option<&Transaction>,
+        execution: &Execution,
+        invocations: &Invocations,
+        abis: &Abis,
+        verbosity: u8,
+    ) -> Self {
+        let Execution {
+            receipts,
+            total_gas,
+            ..
+        } = execution;
+        let trace_events = trace::events(receipts, invocations, abis);
+        let script = transaction
+            .and_then(Transaction::as_script)
+            .filter(|_| verbosity >= 3);
+        Self {
+            total_gas: *total_gas,
+            logs: trace::logs(&trace_events),
+            receipts: (verbosity >= 1).then(|| receipts.iter().map(trace::receipt_json).collect()),
+            trace: (verbosity >= 2)
+                .then(|| trace::draw(&trace_events, *total_gas, &HashMap::new())),
+            script: script.map(|script| Script {
+                code: to_hex(script.script()),
+                data: to_hex(script.script_data()),
+            }),
+            trace_events,
+        }
+    }
+}
+
+impl Report {
+    /// The error for a transaction that reverted or panicked.
+    pub fn failure(&self) -> ToolError {
+        let error = match trace::failure(&self.course.trace_events) {
+            Some(failure) if failure.is_panic => ToolError::new("CALL_PANICKED", failure.reason),
+            Some(failure) => ToolError::new("CALL_REVERTED", failure.reason)
+                .with("revert_info", failure.revert_info),
+            None => ToolError::new(
+                "CALL_REVERTED",
+                "the transaction failed, and its receipts give no reason",
+            ),
+        };
+        match (self.mode, &self.tx_hash) {
+            (Mode::Live, None) => {
+                error.hint("This was the dry run that comes first. Nothing was signed or sent.")
+            }
+            (Mode::Live, Some(_)) => error
+                .hint("The transaction is in a block and its fee was paid. All else was undone."),
+            _ => error,
+        }
+    }
+
+    /// Adds all that is known to `error`.
+    pub fn explain(&self, error: ToolError) -> ToolError {
+        let Ok(Value::Object(fields)) = serde_json::to_value(self) else {
+            return error;
+        };
+        fields
+            .into_iter()
+            .fold(error, |error, (name, value)| error.with(&name, value))
+    }
+}

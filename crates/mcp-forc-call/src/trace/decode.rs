@@ -1,0 +1,106 @@
+//! Decodes what the ABIs at hand explain. All else stays as raw bytes.
+
+use fuels::types::param_types::ParamType;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::event::Event;
+use super::revert;
+use crate::abi::{Abis, type_name};
+use crate::{ids, value};
+
+/// Decodes the raw logs, return values and reverts among `events`.
+pub fn decode(events: &mut [Event], abis: &Abis) {
+    let mut outputs = Vec::new();
+    for position in 0..events.len() {
+        let Some((before, [event, ..])) = events.split_at_mut_checked(position) else {
+            break;
+        };
+        match event {
+            Event::Call { to, method, .. } => {
+                let function = method
+                    .as_ref()
+                    .and_then(|method| abis.function(to.contract(), method));
+                outputs.push(function.and_then(|function| function.output.as_ref()));
+            }
+            Event::Return { .. } => drop(outputs.pop()),
+            Event::ReturnData { data, raw, .. } => {
+                in_place(outputs.pop().flatten(), data, raw);
+            }
+            Event::LogData {
+                id,
+                log_id: Some(log_id),
+                type_name: name,
+                value,
+                raw: raw @ true,
+                ..
+            } => {
+                *name = in_place(abis.log_type(id.contract(), log_id.0), value, raw).map(type_name);
+            }
+            Event::Revert {
+                id,
+                ra,
+                revert_info,
+                ..
+            } => {
+                let info = revert::explain(*id, ra.0, before, abis);
+                // What an earlier decoding found is kept, unless this one found as much.
+                let rank = |info: &super::event::RevertInfo| (!info.is_raw, info.value.is_some());
+                if revert_info
+                    .as_deref()
+                    .is_none_or(|known| rank(known) <= rank(&info))
+                {
+                    *revert_info = Some(info.into());
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Gives `ty` back if it decoded `hex`.
+fn in_place<'t>(
+    ty: Option<&'t ParamType>,
+    hex: &mut Value,
+    raw: &mut bool,
+) -> Option<&'t ParamType> {
+    let bytes = ids::parse_bytes(hex.as_str().filter(|_| *raw && ty.is_some())?).ok()?;
+    *hex = value::decode(ty?, &bytes)?;
+    *raw = false;
+    ty
+}
+
+/// One value that a contract logged.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Log {
+    contract_id: String,
+    /// Absent when no ABI explains the log.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    type_name: Option<String>,
+    /// The decoded value, or else its bytes in hex.
+    value: Value,
+}
+
+/// The logs among `events`.
+pub fn logs(events: &[Event]) -> Vec<Log> {
+    let log = |event: &Event| match event {
+        Event::LogData {
+            id,
+            type_name,
+            value,
+            ..
+        } => Some(Log {
+            contract_id: id.to_string(),
+            type_name: type_name.clone(),
+            value: value.clone(),
+        }),
+        Event::Log { id, ra, .. } => Some(Log {
+            contract_id: id.to_string(),
+            type_name: None,
+            value: ids::to_hex(ra.0.to_be_bytes()).into(),
+        }),
+        _ => None,
+    };
+    events.iter().filter_map(log).collect()
+}

@@ -17,7 +17,7 @@ pub struct State {
     pub(crate) sources: Sources,
     pub(crate) limits: Limits,
     pub(crate) signer: Option<Signer>,
-    /// Held from choosing coins until they are spent, so that no two calls choose the same ones.
+    /// Held for the whole of a live call, so that no two choose the same coins.
     pub(crate) spending: tokio::sync::Mutex<()>,
 }
 

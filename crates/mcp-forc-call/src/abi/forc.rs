@@ -11,8 +11,11 @@ use fuels::types::param_types::{EnumVariants, NamedParamType, ParamType};
 
 use super::{Abi, AbiError, Function, MAX_TYPE_DEPTH, Mutability, signature};
 
-/// About how many bytes all the types of one ABI may take once their generics are filled in.
-const MAX_EXPANDED_BYTES: usize = 64 << 20;
+/// About how many bytes one type, and all the types of an ABI, may take once written out.
+const MAX_TYPE_BYTES: usize = 2 << 20;
+const MAX_ABI_BYTES: usize = 64 << 20;
+/// A member's name is repeated in every decoded value.
+const MAX_NAME_BYTES: usize = 256;
 
 pub(super) fn read(program: ProgramABI) -> Result<Abi, AbiError> {
     if program.program_type != "contract" {
@@ -39,6 +42,7 @@ pub(super) fn read(program: ProgramABI) -> Result<Abi, AbiError> {
             .map(|ty| (&ty.metadata_type_id, ty))
             .collect(),
         spent: 0,
+        limit: 0,
     };
     let mut abi = Abi::default();
     for declared in &program.functions {
@@ -50,10 +54,7 @@ pub(super) fn read(program: ProgramABI) -> Result<Abi, AbiError> {
     }
     // A log whose type cannot be resolved is shown as raw bytes.
     for log in program.logged_types.iter().flatten() {
-        if let (Ok(id), Ok(ty)) = (
-            log.log_id.parse(),
-            resolver.concrete(&log.concrete_type_id, 0),
-        ) {
+        if let (Ok(id), Ok(ty)) = (log.log_id.parse(), resolver.whole(&log.concrete_type_id)) {
             abi.logs.insert(id, ty);
         }
     }
@@ -67,6 +68,8 @@ struct Resolver<'a> {
     concrete: HashMap<&'a ConcreteTypeId, &'a TypeConcreteDeclaration>,
     metadata: HashMap<&'a MetadataTypeId, &'a TypeMetadataDeclaration>,
     spent: usize,
+    /// What `spent` may reach within the present type.
+    limit: usize,
 }
 
 /// What the generic parameters in scope stand for, and the scope in which that was said.
@@ -96,16 +99,14 @@ impl Resolver<'_> {
                 .map(|argument| argument.trim())
         };
         let storage = |access| attribute("storage").any(|argument| argument == access);
-        let inputs = declared.inputs.iter().map(|input| {
-            Ok((
-                input.name.clone(),
-                self.concrete(&input.concrete_type_id, 0)?,
-            ))
-        });
+        let inputs = declared
+            .inputs
+            .iter()
+            .map(|input| Ok((input.name.clone(), self.whole(&input.concrete_type_id)?)));
         Ok(Function {
             name: declared.name.clone(),
             inputs: inputs.collect::<Result<_, _>>()?,
-            output: Some(self.concrete(&declared.output, 0)?),
+            output: Some(self.whole(&declared.output)?),
             payable: declared.is_payable(),
             mutability: match (storage("write"), storage("read")) {
                 (true, _) => Mutability::Write,
@@ -114,6 +115,11 @@ impl Resolver<'_> {
             },
             doc: attribute("doc-comment").collect::<Vec<_>>().join("\n"),
         })
+    }
+
+    fn whole(&mut self, id: &ConcreteTypeId) -> Result<ParamType, AbiError> {
+        self.limit = MAX_ABI_BYTES.min(self.spent + MAX_TYPE_BYTES);
+        self.concrete(id, 0)
     }
 
     fn concrete(&mut self, id: &ConcreteTypeId, depth: usize) -> Result<ParamType, AbiError> {
@@ -144,6 +150,11 @@ impl Resolver<'_> {
             Argument::Applied(applied) => applied,
         };
         self.spend(&applied.name, depth)?;
+        if applied.name.len() > MAX_NAME_BYTES {
+            return Err(AbiError::Malformed(format!(
+                "a member's name is over {MAX_NAME_BYTES} bytes long"
+            )));
+        }
         match &applied.type_id {
             TypeId::Concrete(id) => self.concrete(id, depth),
             TypeId::Metadata(id) => {
@@ -213,10 +224,10 @@ impl Resolver<'_> {
         if depth > MAX_TYPE_DEPTH {
             let problem = format!("a type contains itself, or nests over {MAX_TYPE_DEPTH} deep");
             Err(AbiError::Malformed(problem))
-        } else if self.spent > MAX_EXPANDED_BYTES {
-            let limit = MAX_EXPANDED_BYTES >> 20;
+        } else if self.spent > self.limit {
+            let (one, all) = (MAX_TYPE_BYTES >> 20, MAX_ABI_BYTES >> 20);
             Err(AbiError::Malformed(format!(
-                "its types expand to more than {limit} MiB"
+                "a type expands to over {one} MiB, or all to over {all} MiB"
             )))
         } else {
             Ok(())

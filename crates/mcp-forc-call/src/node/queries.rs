@@ -10,9 +10,9 @@ use fuel_core_client::client::schema::coins::{
 use fuel_core_client::client::schema::gas_price::{BlockHorizonArgs, QueryEstimateGasPrice};
 use fuel_core_client::client::schema::storage_read_replay::StorageReadReplayEvent;
 use fuel_core_client::client::schema::tx::{
-    DryRun, DryRunArg, DryRunRecordStorageReads, DryRunTransactionStatus, Submit, TransactionQuery,
-    TransactionStatus, TransactionStatusQuery, TxIdArgs, TxWithEstimatedPredicatesArg,
-    transparent_receipt,
+    DryRun, DryRunArg, DryRunRecordStorageReads, DryRunTransactionStatus,
+    OpaqueTransactionWithStatus, Submit, TransactionQuery, TransactionStatus,
+    TransactionStatusQuery, TxIdArgs, TxWithEstimatedPredicatesArg, transparent_receipt,
 };
 use fuel_core_client::client::types::ChainInfo;
 use fuel_vm::fuel_tx::{Address, AssetId, Input, Receipt, Transaction, TxId};
@@ -185,7 +185,7 @@ impl Node {
         let (answer, _) = self
             .query(TransactionQuery::build(TxIdArgs { id: id.into() }))
             .await?;
-        let read = |found: fuel_core_client::client::schema::tx::OpaqueTransactionWithStatus| {
+        let read = |found: OpaqueTransactionWithStatus| {
             Ok((
                 Transaction::from_bytes(&found.raw_payload).ok(),
                 status(found.status)?,

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use fuel_vm::fuel_tx::{Address, Receipt};
 use mcp_shared::{Call, ToolError, blocking};
+use tokio::sync::MutexGuard;
 
 use super::arguments::{self, Mode, Sending};
 use super::report::{Course, Report};
 use crate::State;
 use crate::abi::Abis;
 use crate::ids::to_hex;
-use crate::node::{Chain, Node, NodeError};
+use crate::node::{Chain, Execution, Node, NodeError};
 use crate::trace::{self, Replay};
 use crate::tx::{self, Draft, Included, Rehearsal, Signer};
 
@@ -26,6 +27,8 @@ pub struct Runner<'a> {
     pub sender: Address,
     signer: Option<Signer>,
     gas_price: Option<u64>,
+    /// Live calls take turns, so each is rehearsed on the state that the one before left.
+    _turn: Option<MutexGuard<'a, ()>>,
 }
 
 /// How much to say about a transaction.
@@ -59,7 +62,7 @@ impl<'a> Runner<'a> {
             .or(signer.as_ref().map(Signer::address))
             .unwrap_or_default();
 
-        let runner = Self {
+        let mut runner = Self {
             state,
             call,
             node,
@@ -67,12 +70,16 @@ impl<'a> Runner<'a> {
             sender,
             signer,
             gas_price,
+            _turn: None,
         };
         runner.refuse_key("`sender`", &sender)?;
-        if mode == Mode::Live && runner.signer()?.address() != sender {
-            return Err(ToolError::invalid_argument(
-                "in live mode `sender` can only be the signer's address",
-            ));
+        if mode == Mode::Live {
+            if runner.signer()?.address() != sender {
+                return Err(ToolError::invalid_argument(
+                    "in live mode `sender` can only be the signer's address",
+                ));
+            }
+            runner._turn = Some(state.spending.lock().await);
         }
         Ok(runner)
     }
@@ -137,7 +144,7 @@ impl<'a> Runner<'a> {
             ..
         } = &rehearsal;
 
-        let judge = |report: Report, transaction, execution: &crate::node::Execution| {
+        let judge = |report: Report, transaction, execution: &Execution| {
             let outcome = if execution.succeeded {
                 read(&execution.receipts)
             } else {
@@ -209,7 +216,6 @@ impl<'a> Runner<'a> {
 
     /// Funds, signs and submits what was rehearsed.
     pub async fn send(&self, rehearsal: &Rehearsal, gas_price: u64) -> Result<Included, ToolError> {
-        let _turn = self.state.spending.lock().await;
         let signed = tx::fund(
             &self.node,
             rehearsal,
@@ -218,11 +224,10 @@ impl<'a> Runner<'a> {
             &self.state.limits,
         )
         .await?;
-        self.call.progress(
-            1,
-            2,
-            &format!("submitting transaction {}", to_hex(signed.id)),
-        );
+        let hash = to_hex(signed.id);
+        self.call
+            .progress(1, 2, &format!("submitting transaction {hash}"));
+        self.call.point_of_no_return("tx_hash", hash);
         tx::submit(&self.node, signed).await
     }
 

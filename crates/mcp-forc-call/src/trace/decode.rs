@@ -5,15 +5,26 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::event::Event;
+use super::event::{Event, RevertInfo};
 use super::revert;
 use crate::abi::{Abis, type_name};
 use crate::{ids, value};
 
+/// Far more than an answer can show. Past it, values stay raw.
+const MAX_DECODED_BYTES: usize = 1 << 20;
+/// What each value counts for besides its own bytes.
+const BYTES_PER_VALUE: usize = 256;
+/// The reason for a revert is among the last events, which are always decoded.
+const LAST_EVENTS: usize = 4;
+
 /// Decodes the raw logs, return values and reverts among `events`.
 pub fn decode(events: &mut [Event], abis: &Abis) {
     let mut outputs = Vec::new();
+    let mut left = MAX_DECODED_BYTES;
     for position in 0..events.len() {
+        if position + LAST_EVENTS == events.len() {
+            left = MAX_DECODED_BYTES;
+        }
         let Some((before, [event, ..])) = events.split_at_mut_checked(position) else {
             break;
         };
@@ -26,7 +37,7 @@ pub fn decode(events: &mut [Event], abis: &Abis) {
             }
             Event::Return { .. } => drop(outputs.pop()),
             Event::ReturnData { data, raw, .. } => {
-                in_place(outputs.pop().flatten(), data, raw);
+                in_place(outputs.pop().flatten(), data, raw, &mut left);
             }
             Event::LogData {
                 id,
@@ -36,7 +47,13 @@ pub fn decode(events: &mut [Event], abis: &Abis) {
                 raw: raw @ true,
                 ..
             } => {
-                *name = in_place(abis.log_type(id.contract(), log_id.0), value, raw).map(type_name);
+                *name = in_place(
+                    abis.log_type(id.contract(), log_id.0),
+                    value,
+                    raw,
+                    &mut left,
+                )
+                .map(|ty| format!("{:.200}", type_name(ty)));
             }
             Event::Revert {
                 id,
@@ -46,7 +63,7 @@ pub fn decode(events: &mut [Event], abis: &Abis) {
             } => {
                 let info = revert::explain(*id, ra.0, before, abis);
                 // What an earlier decoding found is kept, unless this one found as much.
-                let rank = |info: &super::event::RevertInfo| (!info.is_raw, info.value.is_some());
+                let rank = |info: &RevertInfo| (!info.is_raw, info.value.is_some());
                 if revert_info
                     .as_deref()
                     .is_none_or(|known| rank(known) <= rank(&info))
@@ -64,8 +81,10 @@ fn in_place<'t>(
     ty: Option<&'t ParamType>,
     hex: &mut Value,
     raw: &mut bool,
+    left: &mut usize,
 ) -> Option<&'t ParamType> {
     let bytes = ids::parse_bytes(hex.as_str().filter(|_| *raw && ty.is_some())?).ok()?;
+    *left = left.checked_sub(bytes.len() + BYTES_PER_VALUE)?;
     *hex = value::decode(ty?, &bytes)?;
     *raw = false;
     ty

@@ -71,7 +71,10 @@ pub(super) fn explain(contract: Id, code: u64, before: &[Event], abis: &Abis) ->
     };
 
     if let Ok(signal) = ErrorSignal::try_from_revert_code(code) {
-        let mut compared = || Some(json!({ "right": logged.next()?, "left": logged.next()? }));
+        let mut compared = || {
+            let (right, left) = (logged.next()?, logged.next()?);
+            Some(json!({ "left": left, "right": right }))
+        };
         let (name, value) = match signal {
             ErrorSignal::AssertEq => ("assert_eq failed", compared()),
             ErrorSignal::AssertNe => ("assert_ne failed", compared()),

@@ -1,6 +1,6 @@
 //! The two scripts that this server runs: a call, and a transfer to a contract.
 
-use fuel_vm::fuel_asm::{GTFArgs, RegId, op};
+use fuel_vm::fuel_asm::{GTFArgs, Instruction, RegId, op};
 use fuel_vm::fuel_tx::{AssetId, ConsensusParameters, ContractId};
 use fuels::core::codec::encode_fn_selector;
 use fuels::core::offsets::base_offset_script;
@@ -71,7 +71,7 @@ impl Payment {
     }
 }
 
-fn with_registers(body: &[fuel_vm::fuel_asm::Instruction]) -> Vec<u8> {
+fn with_registers(body: &[Instruction]) -> Vec<u8> {
     let load = [
         op::gtf_args(DATA, RegId::ZERO, GTFArgs::ScriptData),
         op::lw(AMOUNT, DATA, 0),

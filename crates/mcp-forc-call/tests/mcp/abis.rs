@@ -204,6 +204,14 @@ fn a_broken_abi_gets_an_answer_that_names_the_cause() {
         ),
         (bomb, "ABI_INVALID", "expand"),
         (
+            changed(
+                "/metadataTypes/16/components/0/name",
+                json!("n".repeat(300)),
+            ),
+            "ABI_INVALID",
+            "256 bytes",
+        ),
+        (
             changed("/encodingVersion", json!("0")),
             "ABI_UNSUPPORTED",
             "encoding version 0",

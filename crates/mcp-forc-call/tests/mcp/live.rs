@@ -248,3 +248,45 @@ fn many_small_coins_and_a_bridged_one_pay_together() {
         500 - number(&answer["fee"])
     );
 }
+
+#[test]
+fn a_call_is_rehearsed_on_the_state_that_the_one_before_left() {
+    let mut bench = Bench::new();
+    bench.live("mint", json!([1]));
+    let arguments = bench.arguments("burn", json!([1]), live());
+    let calls = [0, 1].map(|_| bench.begin_call("call_contract", arguments.clone()));
+    let answers = calls.map(|call| bench.finish_call("call_contract", call));
+    let failed: Vec<_> = answers.iter().filter(|answer| answer.failed).collect();
+    assert!(
+        failed.len() == 1 && failed[0].json.get("tx_hash").is_none(),
+        "{answers:?}"
+    );
+}
+
+#[test]
+fn a_call_that_is_cancelled_while_it_waits_has_told_its_hash_and_frees_the_signer() {
+    let (_node, tap, mut bench) = tapped();
+    let pending = json!({"data": {"transaction": {"status": {"__typename": "SubmittedStatus", "time": "4611686020000000000"}}}});
+    let (polled, waiting) = std::sync::mpsc::channel();
+    tap.rule(move |body| {
+        if !body.contains("SubmittedStatus") {
+            return Fate::Pass;
+        }
+        polled.send(()).unwrap();
+        Fate::Answer("200 OK".into(), pending.to_string())
+    });
+    let arguments = bench.arguments("increment", json!([1]), live());
+    let call = bench.begin_call("call_contract", arguments);
+    let note = bench.wait_for(|message| message["params"]["progressToken"] == call);
+    waiting.recv().unwrap();
+    bench.cancel(call);
+    let [hash] = <[String; 1]>::try_from(submitted(&tap)).unwrap();
+    assert!(text(&note["params"]["message"]).ends_with(&hash));
+
+    // The next live call gets its turn, and fails its dry run.
+    assert_error(
+        &bench.fail("check", json!([101]), live()),
+        "CALL_REVERTED",
+        "TooLarge",
+    );
+}

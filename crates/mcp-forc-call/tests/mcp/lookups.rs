@@ -10,8 +10,9 @@ use fuels::programs::calls::CallHandler;
 use fuels::types::Token;
 use serde_json::json;
 
-use crate::support::node::{KEY, Node, OTHER_KEY, address};
-use crate::support::{ABI, Bench, assert_error, events, id, launch, number, text};
+use crate::support::node::{KEY, Node, OTHER_KEY, address, tapped};
+use crate::support::tap::Fate;
+use crate::support::{ABI, Bench, assert_error, events, id, launch, number, text, with};
 
 #[test]
 fn the_embedded_node_is_on_loopback_and_charges_in_a_base_asset_that_is_not_zero() {
@@ -128,4 +129,29 @@ fn a_transaction_that_the_rust_sdk_sent_is_decoded() {
         "TRANSACTION_NOT_FOUND",
         "no such transaction",
     );
+}
+
+#[test]
+fn a_transaction_outside_any_block_is_pending_or_dropped() {
+    for (status, expected) in [
+        (
+            json!({"__typename": "SubmittedStatus", "time": "4611686020000000000"}),
+            json!({"status": "pending"}),
+        ),
+        (
+            json!({"__typename": "SqueezedOutStatus", "reason": "too cheap"}),
+            json!({"status": "dropped", "reason": "too cheap"}),
+        ),
+    ] {
+        let (_node, tap, mut bench) = tapped();
+        let answer = json!({"data": {"transaction": {"rawPayload": "0x", "status": status}}});
+        tap.rule(move |body| match body.contains("rawPayload") {
+            true => Fate::Answer("200 OK".into(), answer.to_string()),
+            false => Fate::Pass,
+        });
+        assert_eq!(
+            bench.ok("get_transaction", json!({"tx_hash": id(3)})),
+            with(expected, json!({"tx_hash": id(3)}))
+        );
+    }
 }

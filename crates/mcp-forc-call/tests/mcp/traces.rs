@@ -204,3 +204,20 @@ fn a_malformed_event_or_label_is_named() {
     );
     assert_error(&error, "INVALID_ARGUMENT", "a key of `labels`");
 }
+
+#[test]
+fn the_reason_is_decoded_after_more_logs_than_are() {
+    let abi: Value =
+        serde_json::from_slice(&std::fs::read(crate::support::examples().join(ABI)).unwrap())
+            .unwrap();
+    let log = |value: u64| json!({"LogData": {"index": 0, "id": id(1), "log_id": abi["loggedTypes"][0]["logId"], "value": format!("{value:016x}"), "len": 8, "raw": true}});
+    let mut trace_events = vec![log(7); 5000];
+    trace_events.extend([
+        log(9),
+        json!({"Revert": {"index": 0, "id": id(1), "ra": 0xffff_ffff_ffff_0003u64}}),
+    ]);
+    let arguments = json!({"trace_events": trace_events, "total_gas": 1, "abis": {id(1): abi}});
+    let drawn = text(&launch().start().ok("get_execution_trace", arguments)["trace"]);
+    assert!(drawn.contains("emit 0000000000000007") && drawn.contains("message: assert_eq failed"));
+    assert!(drawn.contains(r#"value: {"left":"7","right":"9"}"#));
+}

@@ -62,6 +62,25 @@ fn a_missing_parenthesis_is_not_taken_for_pact_4_syntax() {
 }
 
 #[test]
+fn blames_the_list_of_binders() {
+    let source =
+        "(module m G\n  (defun a ()\n    (let §((x (f 1))\n      (g x 2)))\n  (defun b () 1))";
+    check(source, &[ErrorKind::Unclosed], &["b"]);
+}
+
+#[test]
+fn follows_closers_that_stand_below_their_openers() {
+    let source =
+        "(module m G\n  (defun a ()\n    (f\n      §(g\n        1\n    )\n  )\n  (defun b () 1)\n)";
+    check(source, &[ErrorKind::Unclosed], &["b"]);
+}
+
+#[test]
+fn refuses_the_number_that_crashes_pact() {
+    check("(f §1.-5)", &[ErrorKind::Unexpected], &[]);
+}
+
+#[test]
 fn blames_an_unclosed_list() {
     check(
         "(module m G (defun a () (f §[1 2)) (defun b () 1))",

@@ -38,7 +38,7 @@ impl<'s> Parser<'s, '_> {
         let kind = match self.peek() {
             T::Ident => ExprKind::Name(self.name("a name")?),
             T::String | T::Symbol => ExprKind::String(self.text("a string")?),
-            T::Number => self.number()?,
+            T::Number => self.number(true)?,
             value @ (T::True | T::False) => {
                 self.bump();
                 ExprKind::Bool(value == T::True)
@@ -51,7 +51,8 @@ impl<'s> Parser<'s, '_> {
         })
     }
 
-    fn number(&mut self) -> Parsed<ExprKind<'s>> {
+    /// Pact converts the digits only of a number that `is_code`, and crashes if they are none.
+    fn number(&mut self, is_code: bool) -> Parsed<ExprKind<'s>> {
         let start = self.bump();
         let whole = start.text(self.source);
         let fraction = match self.eat(T::Dot) {
@@ -62,9 +63,10 @@ impl<'s> Parser<'s, '_> {
             false => None,
         };
         let digits = whole.strip_prefix('-').unwrap_or(whole).bytes();
-        if !digits
-            .chain(fraction.unwrap_or_default().bytes())
-            .all(|b| b.is_ascii_digit())
+        if is_code
+            && !digits
+                .chain(fraction.unwrap_or_default().bytes())
+                .all(|b| b.is_ascii_digit())
         {
             return failure(
                 self.since(start),
@@ -73,7 +75,7 @@ impl<'s> Parser<'s, '_> {
         }
         match fraction {
             None => Ok(ExprKind::Integer(whole)),
-            Some(fraction) if fraction.len() <= MAX_DECIMAL_PLACES => {
+            Some(fraction) if fraction.chars().count() <= MAX_DECIMAL_PLACES => {
                 Ok(ExprKind::Decimal { whole, fraction })
             }
             Some(_) => failure(
@@ -241,9 +243,8 @@ impl<'s> Parser<'s, '_> {
                 T::Let | T::Lambda | T::OpenBrace | T::CloseBrace | T::Colon | T::Comma => {
                     self.bump()
                 }
-                T::Ident | T::Number | T::String | T::Symbol | T::True | T::False => {
-                    self.atom()?.span
-                }
+                T::Number => self.number(false).map(|_| self.here())?,
+                T::Ident | T::String | T::Symbol | T::True | T::False => self.atom()?.span,
                 _ => return self.ascend(open, closer, wanted),
             };
         }

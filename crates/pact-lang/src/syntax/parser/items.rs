@@ -87,7 +87,6 @@ impl<'s> Parser<'s, '_> {
 
     /// Reads the members of the module that opens at the token `start`, and its `)`.
     fn members(&mut self, module: &mut Module<'s>, start: usize) {
-        let mut last_member = None;
         // After a member fails, a missing or early `)` of the module is most likely the same fault.
         let mut last_failed = false;
         loop {
@@ -104,14 +103,14 @@ impl<'s> Parser<'s, '_> {
                 last_failed = true;
             } else if self.is_past_module(start) {
                 if !last_failed {
-                    self.report_unclosed_module(start, last_member);
+                    self.report_unclosed_module(start);
                 }
                 return;
             } else {
                 let first = self.at;
                 let attempt = self.attempt();
                 let result = self.member(module);
-                last_member = Some(first);
+
                 last_failed = result.is_err();
                 if let Err(error) = result {
                     module.broken.extend(self.defined_at(first));

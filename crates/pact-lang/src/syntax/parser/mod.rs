@@ -4,6 +4,7 @@
 mod definitions;
 mod expressions;
 mod items;
+mod layout;
 mod recovery;
 mod types;
 
@@ -13,7 +14,7 @@ use super::{
     Dialect, ErrorKind, File, Ident, MAX_ERRORS, MAX_NESTING, Span, Str, SyntaxError, Token,
     TokenKind, lex,
 };
-use recovery::Layout;
+use layout::Layout;
 
 /// Parses `source`, in time linear in its length.
 pub fn parse(source: &str, dialect: Dialect) -> File<'_> {

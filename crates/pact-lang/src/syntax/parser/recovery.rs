@@ -1,66 +1,9 @@
-//! After an error: which bracket is to blame, and where to carry on.
-//!
-//! Counting brackets only shows that the outermost form is open. Indentation shows which one the
-//! author meant to close. Nothing here decides whether a file is accepted.
+//! After an error: what to report, and where to carry on. Nothing here decides whether a file is
+//! accepted.
 
 use super::Parser;
-use crate::syntax::{Dialect, ErrorKind, SyntaxError, Token, TokenKind as T};
-
-/// How the tokens pair up and where they stand on their lines.
-pub(super) struct Layout {
-    places: Vec<Place>,
-    /// Whether every parenthesis has a partner.
-    balanced: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Place {
-    /// For a `(`, the index of its `)`.
-    partner: Option<u32>,
-    /// The indentation of the token's line.
-    indent: u32,
-    starts_line: bool,
-}
-
-impl Layout {
-    fn new(source: &str, tokens: &[Token]) -> Self {
-        let mut places: Vec<Place> = Vec::with_capacity(tokens.len());
-        let mut open = Vec::new();
-        let mut balanced = true;
-        let (mut previous_end, mut indent) = (0, 0);
-        for (index, token) in tokens.iter().enumerate() {
-            let gap = source
-                .get(previous_end..token.span.start as usize)
-                .unwrap_or_default();
-            let starts_line = index == 0 || gap.contains('\n');
-            if starts_line {
-                let blanks = gap.rsplit('\n').next().unwrap_or_default().bytes();
-                indent = blanks.fold(0u32, |width, blank| match blank {
-                    b'\t' => width.saturating_add(4),
-                    _ => width.saturating_add(u32::from(blank == b' ')),
-                });
-            }
-            previous_end = token.span.end as usize;
-            places.push(Place {
-                partner: None,
-                indent,
-                starts_line,
-            });
-            match token.kind {
-                T::OpenParen => open.push(index),
-                T::CloseParen => match open.pop().and_then(|opener| places.get_mut(opener)) {
-                    Some(opener) => opener.partner = Some(index as u32),
-                    None => balanced = false,
-                },
-                _ => {}
-            }
-        }
-        Self {
-            places,
-            balanced: balanced && open.is_empty(),
-        }
-    }
-}
+use super::layout::{Layout, Place};
+use crate::syntax::{Dialect, ErrorKind, SyntaxError, TokenKind as T};
 
 /// Where the parser stood before it tried a form.
 #[derive(Clone, Copy)]
@@ -83,7 +26,7 @@ impl Parser<'_, '_> {
     }
 
     fn place(&self, index: usize) -> Place {
-        self.layout().places.get(index).copied().unwrap_or_default()
+        self.layout().place(index)
     }
 
     /// Spares a second run to the end of the file for each of many unclosed forms.
@@ -137,8 +80,17 @@ impl Parser<'_, '_> {
         } else if error.kind == ErrorKind::Limit || (next.is_none() && self.layout().balanced) {
             error.record(&mut self.errors);
         } else if next.is_some() || close.is_none() || self.is_closed_from_outside(start) {
-            self.errors.truncate(attempt.errors);
-            let open = self.span_at(self.left_open(start, self.at));
+            let mut noted = self.errors.drain(attempt.errors..);
+            let extra = noted
+                .find(|it| it.kind == ErrorKind::LegacyLetExtraExpr)
+                .map(|it| it.span);
+            drop(noted);
+            let first_error = extra.or((error.kind == ErrorKind::Unexpected).then_some(error.span));
+            let open = self.span_at(self.layout().left_open(
+                self.tokens,
+                start..self.at,
+                first_error,
+            ));
             self.unclosed(open).record(&mut self.errors);
         } else {
             error.record(&mut self.errors);
@@ -191,11 +143,8 @@ impl Parser<'_, '_> {
                 && self.is_outdented(self.at, start))
     }
 
-    pub(super) fn report_unclosed_module(&mut self, start: usize, last_member: Option<usize>) {
-        let open = match last_member {
-            Some(member) if self.is_closed_from_outside(member) => self.left_open(member, self.at),
-            _ => start,
-        };
+    pub(super) fn report_unclosed_module(&mut self, start: usize) {
+        let open = self.layout().left_open(self.tokens, start..self.at, None);
         self.unclosed(self.span_at(open)).record(&mut self.errors);
     }
 
@@ -204,38 +153,5 @@ impl Parser<'_, '_> {
         let open = self.place(start);
         let close = open.partner.map(|close| self.place(close as usize));
         close.is_some_and(|close| close.starts_line && close.indent < open.indent)
-    }
-
-    /// The bracket among the tokens `start..end` that most likely lacks its partner: the first
-    /// whose contents go on at or left of its own indentation.
-    fn left_open(&self, start: usize, end: usize) -> usize {
-        let mut open: Vec<usize> = Vec::new();
-        for index in start..end {
-            let kind = self.kind_at(index);
-            if let Some(&top) = open.last()
-                && self.kind_at(top) == T::OpenParen
-            {
-                let closed_by_another = matches!(kind, T::CloseBracket | T::CloseBrace);
-                let outdented = !kind.is_closer() && self.is_outdented(index, top);
-                if closed_by_another || (outdented && !self.is_closed_in_line(top, end)) {
-                    return top;
-                }
-            }
-            if kind.is_opener() {
-                open.push(index);
-            } else if kind.is_closer() {
-                open.pop();
-            }
-        }
-        open.pop().unwrap_or(start)
-    }
-
-    /// Whether the `(` at `index` has a `)` right below it, before the token `end`.
-    fn is_closed_in_line(&self, index: usize, end: usize) -> bool {
-        let open = self.place(index);
-        open.partner.is_some_and(|close| {
-            let place = self.place(close as usize);
-            (close as usize) < end && place.starts_line && place.indent == open.indent
-        })
     }
 }

@@ -1,6 +1,6 @@
 //! Checks and mends the white space of Pact source, outside its strings.
 
-use pact_lang::syntax::{ErrorKind, LineIndex, Span, lex};
+use pact_lang::syntax::{ErrorKind, File, LineIndex, Span, SyntaxError, lex};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -153,6 +153,22 @@ pub fn fix(source: &str) -> String {
         }
     }
     fixed
+}
+
+/// The first carriage return that has more of its comment after it. An editor shows that text as
+/// code and Pact skips it, so a file with CR line endings can be one long comment.
+pub fn comment_overrun(file: &File) -> Option<SyntaxError> {
+    file.comments.iter().find_map(|comment| {
+        let offset = comment.text(file.source).trim_end().find('\r')?;
+        let at = comment.range().start + offset;
+        Some(SyntaxError {
+            kind: ErrorKind::Lexical,
+            span: Span::new(at, at + 1),
+            message: "a lone carriage return does not end a comment, so Pact skips the text after \
+                      it: save the file with LF line endings"
+                .into(),
+        })
+    })
 }
 
 /// Ends the last line of `text`, unless that would make a second blank line.

@@ -12,18 +12,20 @@ use mcp_shared::{
     Call, ToolError,
     jail::{Jail, JailedFile},
 };
+use memchr::memmem;
 use pact_lang::{
     Project, Source,
     syntax::{TokenKind, lex},
 };
+use rayon::prelude::*;
 
 use super::{
     files::{self, PACT, UNSAVED, Unreadable},
     parallel,
 };
 
-/// The most source that one call holds parsed.
-const MOST_BYTES: usize = 256 << 20;
+/// The most source that one call holds. Parsed and analysed, it takes some 20 times as much.
+const MOST_BYTES: usize = 128 << 20;
 
 /// What to analyse.
 pub(crate) enum Target {
@@ -55,7 +57,13 @@ pub(crate) fn with_parsed<R>(
         Target::Text(text) => texts.push((UNSAVED.into(), files::within_limit("`source`", text)?)),
         Target::Paths(paths) => {
             let found = files::find(workspace, &paths, PACT)?;
-            let read = parallel::each(&found, call, |found| budget.spend(|| found.read()))?;
+            let read = parallel::each(&found, call, |found| {
+                // Once it is spent, the other files are not read.
+                budget.spend(0)?;
+                let text = found.read()?;
+                budget.spend(text.as_ref().map_or(0, String::len))?;
+                Ok(text)
+            })?;
             for (found, text) in found.iter().zip(read) {
                 match text {
                     Ok(text) => texts.push((found.file.path().to_owned(), text)),
@@ -70,11 +78,14 @@ pub(crate) fn with_parsed<R>(
         false => Vec::new(),
     };
     let context = needed_by(&sources, &others, &budget, call)?;
-    work(Parsed {
+    let result = work(Parsed {
         sources: &sources,
         project: &Project::new(sources.iter().chain(&context)),
         unreadable,
-    })
+    });
+    // Freeing many trees is real work too.
+    sources.into_par_iter().for_each(drop);
+    result
 }
 
 /// A file that is not part of the target.
@@ -123,8 +134,9 @@ fn needed_by<'a>(
     let (mut context, mut wanted) = (Vec::new(), wanted_by(target));
     while !wanted.is_empty() {
         let parsed = parallel::each(&wanted, call, |&other| {
-            let text = budget.spend(|| Ok(files::read(&other.file)))?;
-            let text = other.text.get_or_init(|| text.unwrap_or_default());
+            let text = files::read(&other.file).unwrap_or_default();
+            budget.spend(text.len())?;
+            let text = other.text.get_or_init(|| text);
             Ok(Source::parse(other.file.path(), text))
         })?;
         wanted = wanted_by(&parsed);
@@ -133,15 +145,31 @@ fn needed_by<'a>(
     Ok(context)
 }
 
-/// The name after each `module` and `interface` token, which is quicker to find than to parse a
-/// file that is then not needed.
+/// The word after each `module` and `interface` in `text`: the names that it defines, and some
+/// from its comments. That is far quicker than parsing a file that is then not needed.
 fn may_define(text: &str) -> Vec<String> {
-    let tokens = lex(text).tokens;
-    let names = tokens.array_windows().filter(|[keyword, name]| {
-        matches!(keyword.kind, TokenKind::Module | TokenKind::Interface)
-            && name.kind == TokenKind::Ident
-    });
+    let ends_name = |c: char| c.is_whitespace() || "()'\";".contains(c);
+    let mut names = Vec::new();
+    for keyword in ["module", "interface"] {
+        for at in memmem::find_iter(text.as_bytes(), keyword) {
+            let rest = &text[at + keyword.len()..];
+            let word = rest.trim_start();
+            if word.starts_with(';') {
+                // Only the lexer knows what follows a comment.
+                return defined_names(text);
+            } else if word.len() < rest.len() {
+                names.extend(word.split(ends_name).next().map(str::to_owned));
+            }
+        }
+    }
     names
+}
+
+fn defined_names(text: &str) -> Vec<String> {
+    let tokens = lex(text).tokens;
+    let is_keyword = |kind| matches!(kind, TokenKind::Module | TokenKind::Interface);
+    let pairs = tokens.array_windows().filter(|[it, _]| is_keyword(it.kind));
+    pairs
         .map(|[_, name]| name.span.text(text).to_owned())
         .collect()
 }
@@ -151,18 +179,12 @@ fn may_define(text: &str) -> Vec<String> {
 struct Budget(AtomicUsize);
 
 impl Budget {
-    fn spend<E>(
-        &self,
-        read: impl FnOnce() -> Result<Result<String, E>, ToolError>,
-    ) -> Result<Result<String, E>, ToolError> {
-        if self.0.load(Ordering::Relaxed) > MOST_BYTES {
-            let message = format!("the files to analyse hold more than {MOST_BYTES} bytes");
-            return Err(ToolError::new("TOO_MANY_FILES", message)
-                .hint("Name a smaller folder, or list the rest in .gitignore."));
+    fn spend(&self, bytes: usize) -> Result<(), ToolError> {
+        if self.0.fetch_add(bytes, Ordering::Relaxed) + bytes <= MOST_BYTES {
+            return Ok(());
         }
-        let text = read()?;
-        let bytes = text.as_ref().map_or(0, String::len);
-        self.0.fetch_add(bytes, Ordering::Relaxed);
-        Ok(text)
+        let message = format!("the files to analyse hold more than {MOST_BYTES} bytes");
+        Err(ToolError::new("TOO_MANY_FILES", message)
+            .hint("Name a smaller folder, or list the rest in .gitignore."))
     }
 }

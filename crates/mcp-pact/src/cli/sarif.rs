@@ -63,7 +63,7 @@ fn result(Trap { file, finding }: &Trap) -> Value {
     let mut result = json!({
         "ruleId": finding.kind,
         "level": level(finding.severity),
-        "message": {"text": finding.message},
+        "message": message(&finding.message),
         "locations": [{"physicalLocation": {"artifactLocation": artifact(file), "region": region}}],
         "properties": {"severity": finding.severity, "snippet": finding.snippet, "fix": finding.fix},
     });
@@ -90,9 +90,14 @@ fn step(step: &CallStep, scanned: &str) -> Value {
 fn notification(unreadable: &Unreadable) -> Value {
     json!({
         "level": "error",
-        "message": {"text": unreadable.message},
+        "message": message(&unreadable.message),
         "locations": [{"physicalLocation": {"artifactLocation": artifact(&unreadable.file)}}],
     })
+}
+
+/// In a message, single braces mark a placeholder.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
 fn artifact(file: &str) -> Value {

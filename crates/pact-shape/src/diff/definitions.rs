@@ -43,7 +43,7 @@ pub(super) fn interface_change<'s>(
         }
         (DefKind::Table { schema: old }, DefKind::Table { schema: new }) => {
             if !names.same_name(*old, *new) {
-                let what = format!("the schema of its rows: {old} → {new}");
+                let what = renamed("the schema of its rows", &old.to_string(), &new.to_string());
                 comparison.effect.note(what, &[Party::StoredRows]);
             }
         }
@@ -143,10 +143,7 @@ impl<'s> Comparison<'_, 's> {
             return;
         }
         let [from, to] = [old, new].map(|ty| ty.map_or("untyped".into(), Type::to_string));
-        let what = match from == to {
-            true => format!("{}: {to} now names another definition", subject()),
-            false => format!("{}: {from} → {to}", subject()),
-        };
+        let what = renamed(&subject(), &from, &to);
         // Without a type, every value that passed before still passes.
         self.effect.note(what, new.map_or(&[], |_| holders));
     }
@@ -210,6 +207,13 @@ impl<'s> Comparison<'_, 's> {
                 _ => {}
             }
         }
+    }
+}
+
+fn renamed(subject: &str, from: &str, to: &str) -> String {
+    match from == to {
+        true => format!("{subject}: {to} now names another definition"),
+        false => format!("{subject}: {from} → {to}"),
     }
 }
 

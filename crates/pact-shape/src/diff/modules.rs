@@ -14,7 +14,10 @@ use super::{
     schemas::SchemaUsers,
     version::{Namespace, Part, Unit, Version},
 };
-use crate::heading::{brief, governance};
+use crate::{
+    format::comment_overrun,
+    heading::{brief, governance},
+};
 
 pub(super) struct Differ<'v, 't> {
     before: &'v Version<'t>,
@@ -37,6 +40,9 @@ impl<'v, 't> Differ<'v, 't> {
                 diff.parse_warnings.push(version.warning(error.span, error));
                 diff.complete &= is_read_past(error.kind);
             }
+            let overrun = comment_overrun(version.file);
+            diff.parse_warnings
+                .extend(overrun.map(|it| version.warning(it.span, &it)));
         }
         Self {
             before,
@@ -179,7 +185,7 @@ impl<'v, 't> Differ<'v, 't> {
             Effect::of(what, everyone)
         };
         // A chain stores a module's own form, without the `namespace` call before it.
-        let as_stored = self.before.file.items.len() == 1;
+        let as_stored = self.before.file.items.len() == 1 || !self.before.file.errors.is_empty();
         match (old.namespace, new.namespace) {
             (Namespace::Named(from, a), Namespace::Named(to, b)) => {
                 let effect = (from != to).then(|| moved(Some(from), Some(to)));

@@ -98,7 +98,7 @@ proptest! {
     fn a_file_never_differs_from_itself_reformatted((module, twin) in module_and_twin()) {
         for other in [&twin, &fix(&twin)] {
             let diff = compare(&module, other);
-            prop_assert_eq!(&diff.parse_warnings, &[""; 0]);
+            prop_assert!(diff.parse_warnings.iter().all(|it| it.contains("lone carriage return")));
             prop_assert!(!diff.breaking_change && diff.added.is_empty() && diff.body_changed.is_empty());
             prop_assert!(diff.unchanged.len() >= 5);
         }

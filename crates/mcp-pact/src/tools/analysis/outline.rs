@@ -1,7 +1,10 @@
 //! `pact_outline`
 
 use mcp_shared::{Call, Tool, ToolError};
-use pact_shape::outline::{Members, ModuleOutline};
+use pact_shape::{
+    format::comment_overrun,
+    outline::{Members, ModuleOutline},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -111,7 +114,8 @@ fn run(project: &Project, arguments: Arguments, call: &Call) -> Result<Outline, 
 fn problems(parsed: &Parsed) -> Vec<String> {
     let unreadable = parsed.unreadable.iter().map(|it| it.message.clone());
     let syntax = parsed.sources.iter().filter_map(|source| {
-        let error = source.syntax().errors.first()?;
+        let error = source.syntax().errors.first().cloned();
+        let error = error.or_else(|| comment_overrun(source.syntax()))?;
         let line = source.lines().line(error.span.start);
         Some(format!("{}:{line}: {error}", source.path()))
     });

@@ -4,7 +4,7 @@ use mcp_shared::cap;
 use serde::Serialize;
 
 /// So few entries are rarely near the cap, and measuring them would cost more than finding them.
-const UNMEASURED_ENTRIES: usize = 100;
+const UNMEASURED_ENTRIES: usize = 50;
 
 #[derive(Clone, Copy)]
 pub(super) struct Page {

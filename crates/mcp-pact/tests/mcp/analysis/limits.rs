@@ -149,3 +149,14 @@ fn pages_that_would_pass_the_cap_get_shorter_and_lose_nothing() {
         assert!(lines.into_iter().eq(expected), "{tool}");
     }
 }
+
+#[test]
+fn a_file_that_cr_line_endings_turn_into_one_comment_is_explained() {
+    let good = format!("; Licence.\n{}", module("(defun f () 1)"));
+    let workspace = Workspace::with(&[("ok.pact", &good), ("cr.pact", &good.replace('\n', "\r"))]);
+    let mut server = workspace.launch().start();
+    for (tool, arguments) in calls_with("cr.pact").into_iter().skip(1) {
+        let result = server.ok(tool, arguments).to_string();
+        assert!(result.contains("Pact skips the text after it"), "{result}");
+    }
+}

@@ -1,0 +1,160 @@
+//! `chainweb_describe_module`
+
+use std::sync::Arc;
+
+use mcp_shared::{Call, Tool, ToolError};
+use pact_lang::Source;
+use pact_shape::outline::{ModuleOutline, outline};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::page;
+use crate::{
+    Node, Result,
+    ids::ChainId,
+    node::Outcome,
+    pact::code::{self, Name},
+};
+
+pub fn tool() -> Tool<Node> {
+    let description = "Gives the source, hash, interfaces and outline of a deployed module or, with no `module`, a chain's module list.";
+    Tool::new("chainweb_describe_module", description, run)
+        .read_only()
+        .open_world()
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Arguments {
+    chain_id: ChainId,
+    /// A module or interface, such as coin or free.my-token.
+    module: Option<Name>,
+    /// Default true.
+    include_source: Option<bool>,
+    /// Default true.
+    include_outline: Option<bool>,
+    /// Lists only the names that start so, such as "free.".
+    prefix: Option<String>,
+    /// The most names. Default 200.
+    #[schemars(range(min = 1, max = 10_000))]
+    limit: Option<u32>,
+    /// The `nextOffset` of the page before.
+    #[serde(default)]
+    offset: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    chain_id: ChainId,
+    #[serde(flatten)]
+    module: Option<Module>,
+    #[serde(flatten)]
+    list: Option<List>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all(serialize = "camelCase"))]
+struct Module {
+    name: String,
+    hash: String,
+    /// The request key of the transaction that deployed it.
+    tx_hash: Option<String>,
+    #[serde(default)]
+    interfaces: Vec<String>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    outline: Option<ModuleOutline>,
+    #[serde(alias = "code", skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct List {
+    total: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
+    modules: Vec<String>,
+}
+
+async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
+    let (session, chain_id) = (node.session().await?, given.chain_id);
+    let Some(name) = &given.module else {
+        let names = value_of(&session.read(chain_id, code::list_modules()).await?)?;
+        return Ok(Report {
+            chain_id,
+            module: None,
+            list: Some(list(names, &given)),
+        });
+    };
+    let outcome = session.read(chain_id, code::describe_module(name)).await?;
+    if outcome.is_missing_module() {
+        return Err(ToolError::new(
+            "MODULE_NOT_FOUND",
+            format!("chain {chain_id} has no module {name}"),
+        )
+        .hint("Give its namespace too, or leave `module` out for the chain's list."));
+    }
+    let mut module: Module = value_of(&outcome)?;
+    if given.include_outline != Some(false) {
+        module = mcp_shared::blocking(|| Ok(module.with_outline())).await?;
+    }
+    module
+        .source
+        .take_if(|_| given.include_source == Some(false));
+    Ok(Report {
+        chain_id,
+        module: Some(module),
+        list: None,
+    })
+}
+
+fn value_of<T: DeserializeOwned>(outcome: &Outcome) -> Result<T> {
+    let value = outcome.value().map_err(str::to_owned);
+    let value = value.and_then(|value| T::deserialize(value).map_err(|cause| cause.to_string()));
+    value.map_err(|cause| ToolError::new("DESCRIBE_MODULE_FAILED", cause))
+}
+
+fn list(mut names: Vec<String>, given: &Arguments) -> List {
+    names.retain(|name| name.starts_with(given.prefix.as_deref().unwrap_or_default()));
+    names.sort();
+    let (total, limit) = (names.len(), given.limit.unwrap_or(200));
+    let mut modules = names
+        .into_iter()
+        .skip(given.offset as usize)
+        .take(limit as usize)
+        .collect();
+    page::fit(&mut modules);
+    List {
+        total,
+        next_offset: page::next_offset(given.offset, modules.len(), total),
+        modules,
+    }
+}
+
+impl Module {
+    fn with_outline(self) -> Self {
+        let source = Source::parse(&self.name, self.source.as_deref().unwrap_or_default());
+        // The stored source does not state its namespace.
+        let named = |outline| ModuleOutline {
+            name: self.name.clone(),
+            ..outline
+        };
+        let outline = outline(&source).into_iter().next().map(named);
+        // Modules from the days of Pact 4 still run, though their source may no longer parse.
+        let warning = source.syntax().errors.first().map(|error| {
+            let line = source.lines().line(error.span.start);
+            format!(
+                "The outline may lack definitions: Pact 5 does not parse line {line} ({error})."
+            )
+        });
+        drop(source);
+        Self {
+            warning,
+            outline,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! `chainweb_read_table`
+
+use std::sync::Arc;
+
+use mcp_shared::{Call, Tool, ToolError};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    Node, Result,
+    ids::ChainId,
+    pact::{
+        code::{self, Name},
+        value,
+    },
+};
+
+pub fn tool() -> Tool<Node> {
+    let description = "Reads one row of a module's table. A missing row gives `keyFound: false`.";
+    Tool::new("chainweb_read_table", description, run)
+        .read_only()
+        .open_world()
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Arguments {
+    chain_id: ChainId,
+    /// Such as coin or free.my-token.
+    module: Name,
+    /// Such as coin-table.
+    table: Name,
+    /// The row's key: any text.
+    #[schemars(length(max = 65_536))]
+    key: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    key_found: bool,
+    /// The row, or null.
+    row: Value,
+    gas_used: i64,
+    chain_id: ChainId,
+    /// The row was shortened to fit.
+    truncated: bool,
+}
+
+async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
+    let payload = code::read_row(&given.module, &given.table, &given.key);
+    let outcome = node.session().await?.read(given.chain_id, payload).await?;
+    let row = match outcome.value() {
+        Ok(row) => Some(row.clone()),
+        Err(_) if outcome.is_missing_row() => None,
+        Err(error) => return Err(ToolError::new("READ_TABLE_FAILED", error)),
+    };
+    let key_found = row.is_some();
+    let mut row = row.unwrap_or_default();
+    // A row is an object, whatever its one field is called.
+    row.as_object_mut()
+        .into_iter()
+        .flat_map(|row| row.values_mut())
+        .for_each(value::unwrap);
+    Ok(Report {
+        key_found,
+        row,
+        gas_used: outcome.gas,
+        chain_id: given.chain_id,
+        truncated: false,
+    })
+}

@@ -1,0 +1,123 @@
+//! Plans a token transfer: its code, its capability, and whether the coins can arrive.
+
+use mcp_shared::ToolError;
+use serde_json::{Value, json};
+
+use crate::{
+    Result,
+    ids::ChainId,
+    node::Session,
+    pact::{
+        Decimal, Keyset,
+        code::{self, Name, Route},
+    },
+    tx::{Capability, Payload},
+};
+
+pub struct Transfer {
+    pub token: Name,
+    pub from: String,
+    pub to: String,
+    pub amount: Decimal,
+    pub source: ChainId,
+    pub target: ChainId,
+    pub receiver_guard: Option<Keyset>,
+}
+
+pub struct Plan {
+    pub payload: Payload,
+    /// What the keys of `from` sign for.
+    pub capability: Capability,
+    /// Who will own the coins.
+    pub receiver_guard: Value,
+    pub receiver_is_new: bool,
+}
+
+impl Transfer {
+    pub async fn plan(&self, session: &Session<'_>) -> Result<Plan> {
+        if !self.amount.is_positive() {
+            return Err(ToolError::invalid_argument(
+                "`transfer.amount` must be above 0",
+            ));
+        }
+        let existing = session.account(self.target, &self.token, &self.to).await?;
+        let receiver_is_new = existing.is_none();
+        let guard = match existing {
+            Some(account) => self.existing_guard(account.guard)?,
+            None => json!(self.new_guard()?),
+        };
+        let mut args = vec![json!(self.from), json!(self.to), self.amount.to_pact()];
+        let (capability, route) = if self.source != self.target {
+            args.push(json!(self.target));
+            (
+                "TRANSFER_XCHAIN",
+                Route::CrossChain {
+                    guard: guard.clone(),
+                    target: self.target,
+                },
+            )
+        } else if receiver_is_new {
+            (
+                "TRANSFER",
+                Route::Create {
+                    guard: guard.clone(),
+                },
+            )
+        } else {
+            ("TRANSFER", Route::Existing)
+        };
+        Ok(Plan {
+            payload: code::transfer(&self.token, &self.from, &self.to, &self.amount, &route),
+            capability: Capability {
+                name: format!("{}.{capability}", self.token),
+                args,
+            },
+            receiver_guard: guard,
+            receiver_is_new,
+        })
+    }
+
+    /// A name such as `k:...`, which only the guard that it is derived from can have.
+    pub fn has_reserved_receiver(&self) -> bool {
+        self.to.chars().nth(1) == Some(':')
+    }
+
+    fn existing_guard(&self, guard: Value) -> Result<Value> {
+        match &self.receiver_guard {
+            Some(given) if Keyset::from_guard(&guard).as_ref() != Some(given) => Err(self
+                .refuse(&format!("it exists there with another guard, {guard}"))
+                .hint("If that guard is the receiver's, leave `receiverGuard` out. If not, the account is someone else's.")),
+            _ => Ok(guard),
+        }
+    }
+
+    /// The coin contract checks this only on the target chain, when the coins have already left.
+    fn new_guard(&self) -> Result<Keyset> {
+        let guard = self
+            .receiver_guard
+            .clone()
+            .or_else(|| Keyset::of_account(&self.to));
+        let guard = guard.ok_or_else(|| {
+            self.refuse(
+                "it does not exist there, and its name is not `k:` and 64 lower-case hex digits",
+            )
+            .hint("Check the name, or give the new account's keyset as `receiverGuard`.")
+        })?;
+        match guard.threshold() {
+            None => Err(self.refuse("a new account's predicate must be keys-all, keys-any or keys-2, since no other can be checked")),
+            Some(needed) if needed > guard.keys.len() => Err(self.refuse("its guard needs more signatures than it has keys")),
+            Some(_) if self.has_reserved_receiver() && guard.principal() != self.to => {
+                Err(self.refuse(&format!("that name does not fit the guard, whose account is {}", guard.principal())))
+            }
+            Some(_) => Ok(guard),
+        }
+    }
+
+    fn refuse(&self, reason: &str) -> ToolError {
+        let message = format!(
+            "the coins could not safely reach {:?} on chain {}: {reason}",
+            self.to, self.target
+        );
+        ToolError::new("RECEIVER_GUARD_UNSAFE", message)
+    }
+}

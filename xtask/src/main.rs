@@ -6,6 +6,7 @@
 )]
 
 mod demo;
+mod docs;
 mod interop;
 mod lock;
 mod workspace;
@@ -28,6 +29,8 @@ enum Task {
         /// Only this server
         server: Option<Server>,
     },
+    /// Write the generated pages of docs/, from the locks and the rules
+    Docs,
     /// Write tools-locks/ from the servers' definitions
     Lock {
         /// Only this server
@@ -38,6 +41,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Demo { server } => demo::run(&Server::one_or_all(server)),
+        Task::Docs => docs::write(),
         Task::Interop { server } => interop::run(&Server::one_or_all(server)),
         Task::Lock { server } => lock::write(&Server::one_or_all(server)),
     }

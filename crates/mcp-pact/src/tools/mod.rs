@@ -1,3 +1,4 @@
 //! One file for each tool.
 
 pub(crate) mod analysis;
+pub(crate) mod run;

@@ -1,6 +1,9 @@
 //! Talks MCP to each server and prints a short account of it.
 
+mod chainweb;
 mod fuel;
+mod pact;
+mod pact_run;
 
 use anyhow::Result;
 
@@ -10,8 +13,11 @@ pub fn run(servers: &[Server]) -> Result<()> {
     let binaries = Binaries::build(servers, Profile::Debug)?;
     for &server in servers {
         println!("\n{}", server.name());
-        if server == Server::ForcCall {
-            fuel::show(binaries.launch(server))?;
+        let launch = binaries.launch(server);
+        match server {
+            Server::Pact => pact::show(launch.clone()).and_then(|()| pact_run::show(launch))?,
+            Server::Chainweb => chainweb::show(launch)?,
+            Server::ForcCall => fuel::show(launch)?,
         }
     }
     Ok(())

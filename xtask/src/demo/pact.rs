@@ -25,27 +25,44 @@ fn outline(server: &mut Client) {
     let writers = items(&module["functions"]).filter(|it| items(&it["writes"]).next().is_some());
     let writers: Value = writers.map(|it| it["name"].clone()).collect();
     let (name, writers) = (words(&module["name"]), words(&writers));
-    step("pact_outline", format!("{name} writes its table in {writers}"));
+    step(
+        "pact_outline",
+        format!("{name} writes its table in {writers}"),
+    );
 }
 
 /// Returns the number of findings.
 fn scan(server: &mut Client, file: &str) -> usize {
     let scan = server.ok("pact_module_scan", json!({"file": file}));
-    step("pact_module_scan", format!("{file}: {} finding(s)", scan["trapCount"]));
+    step(
+        "pact_module_scan",
+        format!("{file}: {} finding(s)", scan["trapCount"]),
+    );
     for trap in items(&scan["traps"]) {
-        let [line, severity, kind, message] = ["line", "severity", "kind", "message"].map(|it| words(&trap[it]));
+        let [line, severity, kind, message] =
+            ["line", "severity", "kind", "message"].map(|it| words(&trap[it]));
         step("", format!("line {line}, {severity} {kind}: {message}"));
     }
     items(&scan["traps"]).count()
 }
 
 fn diff(server: &mut Client) -> Result<()> {
-    let diff = server.ok("pact_interface_diff", json!({"before": CURRENT, "after": NEXT}));
-    ensure!(diff["breakingChange"] == true, "{NEXT} has a breaking change to find");
+    let diff = server.ok(
+        "pact_interface_diff",
+        json!({"before": CURRENT, "after": NEXT}),
+    );
+    ensure!(
+        diff["breakingChange"] == true,
+        "{NEXT} has a breaking change to find"
+    );
     let [changed, added] = ["changed", "added"].map(|list| &diff["summary"][list]);
-    step("pact_interface_diff", format!("the upgrade is breaking: {changed} changed, {added} added"));
+    step(
+        "pact_interface_diff",
+        format!("the upgrade is breaking: {changed} changed, {added} added"),
+    );
     for change in items(&diff["changed"]) {
-        let [kind, name, what, breaks] = ["kind", "name", "what", "breaks"].map(|it| words(&change[it]));
+        let [kind, name, what, breaks] =
+            ["kind", "name", "what", "breaks"].map(|it| words(&change[it]));
         step("", format!("{kind} {name}: {what}, which breaks {breaks}"));
     }
     Ok(())

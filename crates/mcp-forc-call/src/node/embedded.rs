@@ -5,7 +5,9 @@ use std::sync::Arc;
 use fuel_core::chain_config::{ChainConfig, CoinConfig, StateConfig};
 use fuel_core::service::{Config, FuelService};
 use fuel_vm::fuel_crypto::Hasher;
-use fuel_vm::fuel_tx::{Address, AssetId, ConsensusParameters};
+use fuel_vm::fuel_tx::{
+    Address, AssetId, ConsensusParameters, DependentCost, GasCosts, GasCostsValues,
+};
 use mcp_shared::ToolError;
 use mcp_shared::net::{HttpClient, Url};
 use tokio::sync::OnceCell;
@@ -18,6 +20,8 @@ const FUNDS: u64 = 1_000_000_000_000_000;
 /// With these two, a thousand gas cost one unit of the base asset.
 const GAS_PRICE: u64 = 1000;
 const GAS_PRICE_FACTOR: u64 = 1_000_000;
+/// At the VM's default costs, one call could fill this process with gigabytes of receipts.
+const GAS_PER_RECEIPT_BYTE: u64 = 8;
 
 /// The configuration of an in-memory node that checks signatures, charges for gas, has a base
 /// asset other than zero, and gives some of it to each of `funded`. `adjust` may change the rules
@@ -34,6 +38,15 @@ pub fn config(
             .fee_params()
             .with_gas_price_factor(GAS_PRICE_FACTOR),
     );
+    if let GasCostsValues::V7(mut costs) = parameters.gas_costs().clone().into() {
+        for cost in [&mut costs.logd, &mut costs.retd, &mut costs.smo] {
+            *cost = DependentCost::HeavyOperation {
+                base: cost.base(),
+                gas_per_unit: GAS_PER_RECEIPT_BYTE,
+            };
+        }
+        parameters.set_gas_costs(GasCosts::new(costs.into()));
+    }
     // The coins' ids are random, so nothing signed here is valid on another chain with this id.
     let coin = |&owner: &Address| CoinConfig {
         tx_id: rand::random::<[u8; 32]>().into(),

@@ -1,5 +1,6 @@
 //! A failed call says why, and keeps its trace.
 
+use fuel_vm::fuel_asm::{RegId, op};
 use serde_json::json;
 
 use crate::support::{ABI, Bench, assert_error, events};
@@ -94,4 +95,22 @@ fn a_function_that_the_contract_lacks_is_suspected() {
         "CALL_REVERTED",
         "no function of that name",
     );
+}
+
+#[test]
+fn a_flood_of_logs_runs_out_of_gas_and_the_reason_survives_the_cap() {
+    let mut bench = Bench::new();
+    let flood = [
+        op::movi(0x10, 10_000),
+        op::logd(0, 0, RegId::ZERO, 0x10),
+        op::jmpb(RegId::ZERO, 0),
+    ];
+    bench.write("flood.bin", flood.into_iter().collect::<Vec<u8>>());
+    bench.contract = bench.deploy("flood.bin", 0);
+    let error = bench.fail("flood()", json!([]), json!({"gas_forwarded": 200_000}));
+    assert_eq!(events(&error, "LogData").len(), 2);
+
+    let error = bench.fail("flood()", json!([]), json!({"gas_forwarded": 5_000_000}));
+    assert_error(&error, "CALL_PANICKED", "OutOfGas");
+    assert_eq!(error["truncated"], true);
 }

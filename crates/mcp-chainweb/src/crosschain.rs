@@ -83,7 +83,6 @@ impl Crossing {
         let expected = error.rsplit_once("Execution environment step:");
         let expected = expected.and_then(|(_, step)| step.trim().parse::<u32>().ok());
         error.starts_with("Requested defpact execution already completed")
-            || error.contains("pact completed")
             || expected.is_some_and(|expected| expected > self.step)
     }
 }

@@ -31,6 +31,7 @@ pub struct Plan {
     /// Who will own the coins.
     pub receiver_guard: Value,
     pub receiver_is_new: bool,
+    pub notes: Vec<&'static str>,
 }
 
 impl Transfer {
@@ -72,13 +73,39 @@ impl Transfer {
                 name: format!("{}.{capability}", self.token),
                 args,
             },
+            notes: self.notes(&guard, receiver_is_new),
             receiver_guard: guard,
             receiver_is_new,
         })
     }
 
+    fn notes(&self, guard: &Value, is_new: bool) -> Vec<&'static str> {
+        let (crosses, is_reserved) = (self.source != self.target, self.has_reserved_receiver());
+        let is_rotated =
+            Keyset::of_account(&self.to).is_some_and(|own| Keyset::from_guard(guard) != Some(own));
+        let notes = [
+            (
+                is_rotated,
+                "This k: account is not guarded by the key in its name. Check that the guard is the receiver's.",
+            ),
+            (
+                crosses && is_new && !is_reserved,
+                "Whoever takes this name on the target chain before the second step strands the coins. \
+                 Create the account there first, or send to its k: or w: name.",
+            ),
+            (
+                crosses,
+                "The coins arrive only after a second step on the target chain: follow it with chainweb_tx_status.",
+            ),
+        ];
+        notes
+            .into_iter()
+            .filter_map(|(applies, note)| applies.then_some(note))
+            .collect()
+    }
+
     /// A name such as `k:...`, which only the guard that it is derived from can have.
-    pub fn has_reserved_receiver(&self) -> bool {
+    fn has_reserved_receiver(&self) -> bool {
         self.to.chars().nth(1) == Some(':')
     }
 

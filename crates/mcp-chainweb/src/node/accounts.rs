@@ -32,7 +32,7 @@ impl Session<'_> {
             .await?;
         let details = match outcome.value() {
             Err(_) if outcome.is_missing_row() => return Ok(Lookup::NoAccount),
-            Err(_) if outcome.is_missing_module() => return Ok(Lookup::NoToken),
+            Err(_) if outcome.is_unknown_name(token, "details") => return Ok(Lookup::NoToken),
             details => details,
         };
         let account = details.and_then(|details| {
@@ -67,7 +67,7 @@ impl Session<'_> {
             Lookup::NoAccount => Ok(None),
             Lookup::NoToken => Err(ToolError::new(
                 "MODULE_NOT_FOUND",
-                format!("chain {chain} has no module {token}"),
+                format!("chain {chain} has no token {token}"),
             )),
         }
     }

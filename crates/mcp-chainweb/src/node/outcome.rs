@@ -4,7 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{ids::Hash, pact::value};
+use crate::{
+    ids::Hash,
+    pact::{code::Name, value},
+};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -107,6 +110,16 @@ impl Outcome {
         })
     }
 
+    /// Knows the wordings of Pact 5 and of Pact 4. They are the same whether the module is absent
+    /// or only lacks that member.
+    pub fn is_unknown_name(&self, module: &Name, member: &str) -> bool {
+        self.error().is_some_and(|error| {
+            error == format!("Module {module} has no such member: {member}")
+                || error.starts_with(&format!("Cannot resolve {module}.{member}"))
+        })
+    }
+
+    /// Of `describe-module`.
     pub fn is_missing_module(&self) -> bool {
         self.error()
             .is_some_and(|error| error.starts_with("Cannot find module"))

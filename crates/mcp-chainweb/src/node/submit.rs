@@ -12,6 +12,8 @@ use crate::{
     tx::Transaction,
 };
 
+const MINED_BEFORE: &str = "It was mined before: chainweb_tx_status gives its result.";
+
 pub struct Submission {
     pub preflight: Preflight,
     /// `None` when the preflight failed, and so nothing was sent.
@@ -47,6 +49,9 @@ impl Node {
         let session = self.fresh_session().await?;
         let outcome = session.local(chain, &signed, Mode::PREFLIGHT, true).await;
         let preflight = Preflight::judge(&session, chain, &tx.command, outcome).await?;
+        if !preflight.ok {
+            session.check_not_mined(chain, tx.unsigned.hash).await?;
+        }
         let request_key = preflight.ok.then_some(tx.unsigned.hash);
         if let Some(key) = request_key {
             before_sending(key);
@@ -63,6 +68,21 @@ impl Node {
 }
 
 impl Session<'_> {
+    /// A transaction often fails its preflight because it has already run. A caller who took that
+    /// for "never sent" would build it anew and pay twice.
+    async fn check_not_mined(&self, chain: ChainId, key: Hash) -> Result<()> {
+        match self.find(key, Some(chain)).await {
+            Ok(Some((_, outcome))) if !outcome.was_dropped() => Err(ToolError::new(
+                "ALREADY_MINED",
+                "the transaction is already in a block",
+            )
+            .hint(MINED_BEFORE)
+            .with("requestKey", key)),
+            // The preflight's reason is still the best answer when this look fails.
+            _ => Ok(()),
+        }
+    }
+
     /// Never retries: after a lost answer the caller must learn that it may be in.
     async fn send(&self, chain: ChainId, signed: Value, key: Hash) -> Result<()> {
         #[derive(Deserialize)]
@@ -96,7 +116,7 @@ impl Session<'_> {
 fn refused(mut error: ToolError) -> ToolError {
     error.retryable |= error.message.contains("Transaction validation timed out");
     if error.message.contains("already exists on chain") {
-        return error.hint("It was mined before: chainweb_tx_status gives its result.");
+        return error.hint(MINED_BEFORE);
     }
     error
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::Decimal;
 
 const LARGEST_SAFE_INTEGER: u64 = (1 << 53) - 1;
+const NEAR_EXPONENTS: std::ops::RangeInclusive<i32> = -40..=40;
 
 /// Unwraps `value` at every depth.
 pub fn plain(mut value: Value) -> Value {
@@ -18,13 +19,7 @@ pub fn plain(mut value: Value) -> Value {
 /// [`plain`], in place.
 pub fn unwrap(value: &mut Value) {
     match value {
-        Value::Number(number) => {
-            let text = number.as_str();
-            *value = text
-                .parse::<Decimal>()
-                .map_or_else(|_| text.into(), String::from)
-                .into();
-        }
+        Value::Number(number) => *value = with_point(number.as_str()).into(),
         Value::Array(items) => items.iter_mut().for_each(unwrap),
         Value::Object(fields) => {
             let only = fields.iter().next().filter(|_| fields.len() == 1);
@@ -34,6 +29,22 @@ pub fn unwrap(value: &mut Value) {
             }
         }
         _ => {}
+    }
+}
+
+/// A far exponent is left as it is, so that a short text cannot become a huge one.
+fn with_point(number: &str) -> String {
+    let is_near = |exponent: &str| {
+        exponent
+            .parse()
+            .is_ok_and(|exponent| NEAR_EXPONENTS.contains(&exponent))
+    };
+    match number.split_once(['e', 'E']) {
+        None if !number.contains('.') => format!("{number}.0"),
+        Some((_, exponent)) if is_near(exponent) => number
+            .parse::<Decimal>()
+            .map_or(number.into(), String::from),
+        _ => number.into(),
     }
 }
 

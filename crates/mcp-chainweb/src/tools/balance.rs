@@ -85,7 +85,7 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
     if no_token == chains {
         return Err(ToolError::new(
             "MODULE_NOT_FOUND",
-            format!("none of these chains has a module {token}"),
+            format!("none of these chains has a token {token}"),
         ));
     }
     let guards_differ = balances

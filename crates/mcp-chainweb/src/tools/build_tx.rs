@@ -124,8 +124,9 @@ struct Receiver {
     is_new: bool,
     /// Who will own the coins.
     guard: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'static str>,
+    /// What to know before signing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<&'static str>,
 }
 
 async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
@@ -240,24 +241,11 @@ async fn draft_transfer(
             &plan.capability,
         )
         .await?;
-    let note = match (
-        transfer.source != transfer.target,
-        plan.receiver_is_new && !transfer.has_reserved_receiver(),
-    ) {
-        (false, _) => None,
-        (true, false) => Some(
-            "The coins arrive only after a second step on the target chain: follow it with chainweb_tx_status.",
-        ),
-        (true, true) => Some(
-            "Whoever takes this name on the target chain before the second step strands the coins. \
-            Create the account there first, or send to its k: or w: name.",
-        ),
-    };
     let receiver = Receiver {
         chain_id: transfer.target,
         is_new: plan.receiver_is_new,
         guard: value::plain(plan.receiver_guard),
-        note,
+        notes: plan.notes,
     };
     let draft = Draft::new(
         transfer.source,

@@ -57,7 +57,7 @@ struct Arguments {
     ttl: Option<i64>,
     /// The gas payer. Default sender00 with a signer, else kadena-xchain-gas.
     sender: Option<String>,
-    /// From the first call. Submits it.
+    /// From the first call. Submits it as it is.
     unsigned_tx: Option<UnsignedTx>,
     /// The signatures of `unsignedTx`.
     #[schemars(length(max = 100))]

@@ -49,7 +49,7 @@ struct Arguments {
     create_table_calls: Option<Vec<String>>,
     /// The gas payer. Default sender00.
     sender: Option<String>,
-    /// From the first call. Submits it.
+    /// From the first call. Submits it as it is.
     unsigned_tx: Option<UnsignedTx>,
     /// The signatures of `unsignedTx`.
     #[schemars(length(max = 100))]

@@ -98,7 +98,9 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
         .hint("Give its namespace too, or leave `module` out for the chain's list."));
     }
     let mut module: Module = value_of(&outcome)?;
-    if given.include_outline != Some(false) {
+    if module.source.take_if(|source| source.is_empty()).is_some() {
+        module.warning = Some("The node does not have this module's source.".into());
+    } else if given.include_outline != Some(false) {
         module = mcp_shared::blocking(|| Ok(module.with_outline())).await?;
     }
     module

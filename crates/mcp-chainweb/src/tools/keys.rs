@@ -6,7 +6,7 @@ use mcp_shared::{Call, Tool, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::page;
+use super::{page, read_table::TABLE_HINT};
 use crate::{
     Node, Result,
     ids::ChainId,
@@ -67,7 +67,7 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
         given.limit.unwrap_or(1000),
     );
     let outcome = node.session().await?.read(given.chain_id, payload).await?;
-    let failed = |cause: &str| ToolError::new("KEYS_FAILED", cause);
+    let failed = |cause: &str| ToolError::new("KEYS_FAILED", cause).hint(TABLE_HINT);
     let found = value::plain(outcome.value().map_err(failed)?.clone());
     let Found {
         total,

@@ -16,6 +16,10 @@ use crate::{
     },
 };
 
+/// Pact says "no such member" of a module that is not deployed, too.
+pub const TABLE_HINT: &str =
+    "chainweb_describe_module shows whether this chain has the module, and its tables.";
+
 pub fn tool() -> Tool<Node> {
     let description = "Reads one row of a module's table. A missing row gives `keyFound: false`.";
     Tool::new("chainweb_read_table", description, run)
@@ -54,7 +58,7 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
     let row = match outcome.value() {
         Ok(row) => Some(row.clone()),
         Err(_) if outcome.is_missing_row() => None,
-        Err(error) => return Err(ToolError::new("READ_TABLE_FAILED", error)),
+        Err(error) => return Err(ToolError::new("READ_TABLE_FAILED", error).hint(TABLE_HINT)),
     };
     let key_found = row.is_some();
     let mut row = row.unwrap_or_default();

@@ -4,7 +4,7 @@ use mcp_shared::testing::Client;
 use serde_json::{Value, json};
 
 use crate::{
-    double::{Double, Reply, hash},
+    double::{Double, Reply, hash, unrun},
     support::*,
 };
 
@@ -141,6 +141,18 @@ fn a_stuck_transfer_says_why() {
         &crossing(&mut client, &key)["reason"],
         "does not fit the receiver's name",
     );
+}
+
+#[test]
+fn a_step_is_finished_when_its_pact_has_gone_on_to_a_later_one() {
+    let (node, mut client, key) = begun(1);
+    let message = "Step mismatch in DefPactStep and defpact execution environment for defpact id: abc... Step: 1 Execution environment step: 2";
+    node.fail(
+        "/local",
+        1,
+        Reply::json(200, unrun("", 0, "EvalError", message)),
+    );
+    assert_eq!(crossing(&mut client, &key)["state"], "finished");
 }
 
 #[test]

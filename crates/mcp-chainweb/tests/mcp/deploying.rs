@@ -169,6 +169,14 @@ fn interfaces_old_modules_and_long_lists_are_described() {
     let old = describe(json!({"chainId": "0", "module": "free.old"}));
     assert_eq!(old["interfaces"], json!(["free.i"]));
     assert_says(&old["warning"], "line 2");
+    node.state()
+        .world(0)
+        .modules
+        .insert("coin".into(), String::new());
+    assert_says(
+        &describe(json!({"chainId": "0", "module": "coin"}))["warning"],
+        "does not have",
+    );
     let page = describe(json!({"chainId": "0", "offset": 1, "limit": 1}));
     assert_eq!(
         page,

@@ -1,6 +1,11 @@
 //! Explaining a transaction.
 
+use base64::{
+    Engine,
+    engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD},
+};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::{double::hash, support::*};
 
@@ -71,6 +76,24 @@ fn a_webauthn_signature_counts_only_for_its_own_command() {
         client.ok("chainweb_explain_tx", explain(&vector))["signers"][0]["signature"],
         "invalid"
     );
+}
+
+#[test]
+fn a_webauthn_key_may_be_an_eddsa_key() {
+    let ((_node, mut client), key) = (devnet(), Key::named("alice"));
+    let signer = json!({"pubKey": format!("WEBAUTHN-a4010103272006215820{}", key.public()), "scheme": "WebAuthn"});
+    let tx = own_tx("1", |command| command["signers"][0] = signer);
+    let (authenticator, client_data) = ([7; 37], json!({"challenge": tx["hash"]}).to_string());
+    let sig = json!({
+        "authenticatorData": STANDARD.encode(authenticator),
+        "signature": STANDARD.encode(key.sign(&[&authenticator[..], &Sha256::digest(&client_data)].concat())),
+        "clientDataJSON": URL_SAFE_NO_PAD.encode(client_data),
+    });
+    let explained = client.ok(
+        "chainweb_explain_tx",
+        json!({"tx": {"cmd": tx["cmd"], "sigs": [{"sig": sig.to_string()}]}}),
+    );
+    assert_eq!(explained["fullySigned"], true);
 }
 
 #[test]

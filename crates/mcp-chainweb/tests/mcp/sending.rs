@@ -27,6 +27,11 @@ fn a_valid_transaction_is_sent_byte_for_byte() {
     let again = client.error("chainweb_send", on_chain_0(&tx));
     assert_says(&again["hint"], "mined before");
     assert!(again["mayBeSubmitted"].is_null());
+    node.script_failure("(+", "Insufficient funds");
+    assert_eq!(
+        client.error("chainweb_send", on_chain_0(&tx))["code"],
+        "ALREADY_MINED"
+    );
 }
 
 #[test]

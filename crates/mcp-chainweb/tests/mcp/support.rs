@@ -75,6 +75,10 @@ impl Key {
         hex::encode(self.0.to_bytes())
     }
 
+    pub fn sign(&self, message: &[u8]) -> [u8; 64] {
+        self.0.sign(message).to_bytes()
+    }
+
     pub fn account(&self) -> String {
         format!("k:{}", self.public())
     }
@@ -97,7 +101,7 @@ pub fn sign(unsigned: &Value, keys: &[&Key]) -> Value {
     let bytes = URL_SAFE_NO_PAD.decode(&digest).unwrap();
     let sigs: Value = keys
         .iter()
-        .map(|key| json!({"sig": hex::encode(key.0.sign(&bytes).to_bytes())}))
+        .map(|key| json!({"sig": hex::encode(key.sign(&bytes))}))
         .collect();
     json!({"cmd": unsigned["cmd"], "hash": digest, "sigs": sigs})
 }

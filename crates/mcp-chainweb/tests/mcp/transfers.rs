@@ -183,8 +183,18 @@ fn the_receiver_is_checked_on_the_target_chain() {
         &client.ok(
             "chainweb_build_tx",
             across("vanity", keyset("keys-all", &[&bob])),
-        )["receiver"]["note"],
+        )["receiver"]["notes"][0],
         "Whoever takes this name",
+    );
+
+    fund(&node, 0, &bob.account(), "1", reference);
+    let rotated = client.ok(
+        "chainweb_build_tx",
+        from_sender00(&bob.account(), json!({})),
+    );
+    assert_says(
+        &rotated["receiver"]["notes"][0],
+        "not guarded by the key in its name",
     );
 
     node.state().world(0).set_account(
@@ -200,7 +210,7 @@ fn the_receiver_is_checked_on_the_target_chain() {
             json!({"targetChainId": "1", "token": "free.gold"}),
         ),
     );
-    assert_says(&no_token["message"], "chain 1 has no module free.gold");
+    assert_says(&no_token["message"], "chain 1 has no token free.gold");
     node.fail("/chain/1/", 1, crate::double::Reply::text(404, ""));
     assert_eq!(
         client.error("chainweb_build_tx", across(&bob.account(), Value::Null))["code"],

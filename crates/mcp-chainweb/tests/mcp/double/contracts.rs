@@ -228,6 +228,9 @@ impl<'a> Run<'a> {
     }
 
     fn token_call(&mut self, token: &str, function: &str, args: &[Value]) -> Outcome {
+        if !self.world.modules.contains_key(token) {
+            return Err(format!("Module {token} has no such member: {function}"));
+        }
         let (from, sender) = (
             &args[0],
             self.world.account(token, args[0].as_str().unwrap())?,

@@ -17,6 +17,7 @@ use serde_json::Value;
 
 pub use self::{
     chain::{State, hash},
+    contracts::unrun,
     http::{Reply, Request},
 };
 

@@ -69,7 +69,7 @@ impl World {
 
     pub fn table(&self, name: &str) -> Result<&BTreeMap<String, Value>, String> {
         let (module, table) = name.rsplit_once('.').unwrap();
-        self.source(module)?;
+
         self.tables
             .get(name)
             .ok_or(format!("Module {module} has no such member: {table}"))

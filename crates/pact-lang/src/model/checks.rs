@@ -63,8 +63,10 @@ pub struct Checks {
     pub trusted_guard: bool,
     /// One of those guards is the same for every caller, as an administrator's is.
     pub fixed_guard: bool,
-    /// Code that is out of sight runs where it could be a check.
+    /// Something else may be a check: code that is out of sight, a proof, or a password.
     pub delegated: bool,
+    /// A row or an account with a fixed name is created, so the path can succeed only once.
+    pub once: bool,
     /// Tokens are transferred, which takes the guard of some account.
     pub transfers: bool,
     /// Tokens leave an account that the caller names, whose guard the token enforces.
@@ -92,6 +94,7 @@ impl BitOrAssign for Checks {
         self.trusted_guard |= other.trusted_guard;
         self.fixed_guard |= other.fixed_guard;
         self.delegated |= other.delegated;
+        self.once |= other.once;
         self.transfers |= other.transfers;
         self.paid |= other.paid;
         self.required |= other.required;
@@ -162,6 +165,7 @@ impl Checks {
 
     /// Adds what `node` itself checks, leaving out its children and the body of its callee.
     pub(super) fn add(&mut self, node: Node) {
+        self.once |= creates_fixed_name(node);
         match node.op() {
             Op::Call(Target::Native(native)) => self.add_native(node, native),
             _ if node.is_transfer() => {
@@ -241,6 +245,9 @@ impl Checks {
             self.precise |= all;
             return;
         }
+        // Knowing the text behind a stored hash is a way to prove who one is.
+        let is_secret = |side: Node| side.is(Native::Hash) && side.flow().is_callers();
+        self.delegated |= all.has(Flow::STORED) && call.children().any(is_secret);
         if call.children().all(|side| side.flow().is_callers()) {
             self.distinct |= all;
         } else if !call.is(Native::NotEqual) || all.has(Flow::STATE) {
@@ -251,6 +258,19 @@ impl Checks {
             self.precise |= all;
         }
     }
+}
+
+fn creates_fixed_name(node: Node) -> bool {
+    let name = match node.op() {
+        Op::Call(Target::Native(Native::Insert)) => node.child(1),
+        Op::Call(Target::Member(_) | Target::Unseen)
+            if node.label().member() == "create-account" =>
+        {
+            node.child(0)
+        }
+        _ => None,
+    };
+    name.is_some_and(|name| name.flow() == Flow::NONE)
 }
 
 fn is_check(node: Node) -> bool {

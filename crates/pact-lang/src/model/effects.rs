@@ -178,13 +178,18 @@ impl<'m> Node<'m> {
             _ if self.usage() == Usage::Deferred => None,
             _ => self
                 .member()
-                .filter(|it| (it.is_function() || it.is_pact()) && !self.is_skipped()),
+                .filter(|it| (it.is_function() || it.is_pact()) && !self.is_bare_closure()),
         }
     }
 
     /// Whether it is a statement that only makes a closure of a function, and drops it.
     pub fn is_skipped(self) -> bool {
-        self.usage() == Usage::Statement
+        self.usage() == Usage::Statement && self.is_bare_closure()
+    }
+
+    /// Whether it gives a function no arguments, in a place where nothing else will.
+    fn is_bare_closure(self) -> bool {
+        matches!(self.usage(), Usage::Statement | Usage::Value)
             && self.children().len() == 0
             && self
                 .arity()

@@ -58,7 +58,10 @@ fn faults(
 /// Checks of the gas payer and of the pact id have rules of their own.
 pub fn open_writes<'m>(unit: &'m Unit) -> impl Iterator<Item = Exposed<'m>> {
     let is_open = |it: &Action| {
+        // It does not matter who makes a fixed row that can be made only once.
+        let is_setup = it.checks.once && (it.subject | it.value) == Flow::NONE;
         it.is_write()
+            && !is_setup
             && it.checks.admits_anyone()
             && !it.checks.enforced.has(Flow::SENDER | Flow::PACT_ID)
     };
@@ -92,7 +95,12 @@ impl<'m> Exposed<'m> {
     /// How much harm a stranger can do with this write.
     pub fn severity_of_open_write(self) -> Severity {
         let action = self.action;
-        if action.kind == ActionKind::Insert || action.checks.transfers {
+        let is_own_row = action.subject == Flow::SENDER;
+        if action.kind == ActionKind::Insert
+            || action.checks.transfers
+            || action.checks.once
+            || is_own_row
+        {
             Severity::Low
         } else if action.value.without(action.subject).has(Flow::CALLER) {
             Severity::High

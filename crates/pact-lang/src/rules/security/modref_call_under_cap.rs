@@ -32,6 +32,8 @@ fn check(scan: &mut Scan) {
                 it.kind == ActionKind::ModuleReferenceCall
                     && it.held.has(caps)
                     && it.subject != Flow::NONE
+// A reference that is compared with a fixed or stored one is known.
+&& !it.subject.has(it.checks.enforced & it.checks.tied & Flow::CALLER)
             }
         };
         for found in exposed_in(module, calls_under(module.guarding())) {

@@ -7,8 +7,8 @@ pub const RULE: Rule = Rule {
     category: Category::Security,
     severity: Severity::High,
     severity_note: Some(
-        "Medium when the caller chooses at most the key. Low for an `insert`, or when the \
-        path transfers tokens.",
+        "Medium when the caller chooses at most the key. Low for an `insert`, for the gas \
+        payer's own row, and when the path transfers tokens or can run only once.",
     ),
     description: "Every `defun` is public. This one writes to a table on a path that enforces no \
         guard and requires no capability.",

@@ -28,6 +28,8 @@ fn check(scan: &mut Scan) {
             .capability()
             .filter(|it| !it.is_managed() && it.is_beside(call.owner()))
             && cap.checks().trusted_guard
+// An event that only an administrator can emit spends nothing.
+&& !(cap.meta().is_some() && cap.checks().fixed_guard)
             && !cap.checks().is_private()
             && call.owner().is_function()
             && !call.owner().checks().is_private()

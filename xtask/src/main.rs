@@ -5,6 +5,7 @@
     clippy::print_stdout
 )]
 
+mod bench;
 mod demo;
 mod docs;
 mod interop;
@@ -19,6 +20,11 @@ use crate::workspace::Server;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Measure the release binaries beside the servers that they replace
+    Bench {
+        #[command(flatten)]
+        options: bench::Options,
+    },
     /// Build the servers, talk MCP to each, and print what they answered
     Demo {
         /// Only this server
@@ -40,6 +46,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench { options } => bench::run(&options),
         Task::Demo { server } => demo::run(&Server::one_or_all(server)),
         Task::Docs => docs::write(),
         Task::Interop { server } => interop::run(&Server::one_or_all(server)),

@@ -41,7 +41,6 @@ impl Server {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
     Debug,
-    #[allow(dead_code)]
     Release,
 }
 

@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::{double::Reply, support::*};
+use crate::{
+    double::{Double, Reply, hash},
+    support::*,
+};
 
 fn on_chain_0(tx: &Value) -> Value {
     json!({"chainId": "0", "signedTx": tx})
@@ -13,7 +16,7 @@ fn a_valid_transaction_is_sent_byte_for_byte() {
     let (node, mut client) = devnet();
     let cmd = format!("{:#}\r\n", command_of(&own_tx("(+ 1 2)", |_| {})));
     let tx = sign(
-        &json!({"hash": crate::double::hash(&cmd), "cmd": cmd}),
+        &json!({"hash": hash(&cmd), "cmd": cmd}),
         &[&Key::sender00()],
     );
     let sent = client.ok("chainweb_send", on_chain_0(&tx));
@@ -100,10 +103,7 @@ fn a_refusal_by_the_mempool_is_passed_on() {
 
 #[test]
 fn a_lost_answer_still_gives_the_request_key_and_is_never_retried() {
-    let wrong_key = Reply::json(
-        200,
-        json!({"requestKeys": [crate::double::hash("another")]}),
-    );
+    let wrong_key = Reply::json(200, json!({"requestKeys": [hash("another")]}));
     for reply in [
         Reply::text(504, "<html>Gateway Time-out</html>"),
         Reply::HangUp,
@@ -111,7 +111,7 @@ fn a_lost_answer_still_gives_the_request_key_and_is_never_retried() {
         Reply::text(200, "<html>"),
         wrong_key,
     ] {
-        let node = crate::double::Double::start("development");
+        let node = Double::start("development");
         let mut client = launch("devnet", &node.origin)
             .env("PACT_COMMUNITY_CHAINWEB_TIMEOUT_MS", "3000")
             .start();
@@ -127,6 +127,41 @@ fn a_lost_answer_still_gives_the_request_key_and_is_never_retried() {
         assert_eq!(node.requests("/send").len(), 1);
         mined(&mut client, "0", &error["requestKey"]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_send_that_is_interrupted_still_gives_the_request_key() {
+    use std::process::{Command, Stdio};
+
+    let (node, home, tx) = (
+        Double::start("development"),
+        tempfile::tempdir().unwrap(),
+        own_tx("1", |_| {}),
+    );
+    node.lose_answer("/send", Reply::Silence);
+    let mut command = launch("devnet", &node.origin).command(home.path());
+    let mut child = command
+        .args(["call", "chainweb_send", &on_chain_0(&tx).to_string()])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    while node.requests("/send").is_empty() {
+        assert!(
+            child.try_wait().unwrap().is_none(),
+            "it ended without sending"
+        );
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    Command::new("sh")
+        .args(["-c", &format!("kill {}", child.id())])
+        .status()
+        .unwrap();
+    let error: Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(
+        (&error["code"], &error["requestKey"]),
+        (&json!("CANCELLED"), &tx["hash"])
+    );
 }
 
 #[test]
@@ -159,7 +194,7 @@ fn poll_waits_for_the_confirmation_depth() {
 #[test]
 fn poll_does_not_sleep_past_its_time_and_stops_when_cancelled() {
     let (node, mut client) = devnet();
-    let keys = [crate::double::hash("unknown")];
+    let keys = [hash("unknown")];
     let id = client.begin_call(
         "chainweb_poll",
         json!({"chainId": "1", "requestKeys": keys, "intervalMs": 250}),
@@ -223,7 +258,7 @@ fn mined_dropped_expired_waiting_and_unseen_are_kept_apart() {
 
 #[test]
 fn poll_marks_a_dropped_transaction() {
-    let ((node, mut client), key) = (devnet(), crate::double::hash("dropped"));
+    let ((node, mut client), key) = (devnet(), hash("dropped"));
     node.state().chains[0].badlisted.push(key.clone());
     let entry = &client.ok(
         "chainweb_poll",

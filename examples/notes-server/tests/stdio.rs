@@ -22,3 +22,9 @@ fn a_note_is_jailed_sanitized_and_audited() {
     assert_eq!(refusal["code"], "FILE_OUTSIDE_WORKSPACE");
     assert_eq!(client.audit_lines(".notes").len(), 2);
 }
+
+#[test]
+fn the_manual_shows_this_very_program() {
+    let page = include_str!("../../../docs/building-on-mcp-shared.md");
+    assert!(page.contains(include_str!("../src/main.rs")));
+}

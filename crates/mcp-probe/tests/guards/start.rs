@@ -77,11 +77,18 @@ fn no_child_outlives_a_cancellation_a_vanished_client_or_a_signal() {
         family.ids();
         match ending {
             "cancel" => client.cancel(call),
-            "vanish" => assert_eq!(client.close().status, Some(0)),
-            _ => signal(client.pid(), Signal::TERM),
+            "terminate" => signal(client.pid(), Signal::TERM),
+            _ => {}
         }
+        if ending != "vanish" {
+            family.assert_ended();
+        }
+        let exited = client.close();
         family.assert_ended();
-        assert_eq!(client.close().status, Some(0));
+        assert_eq!(
+            (exited.status, exited.stdout.contains("CANCELLED")),
+            (Some(0), ending != "cancel")
+        );
         assert_eq!(client.audit_lines(".probe")[0]["exitStatus"], "CANCELLED");
     }
 }

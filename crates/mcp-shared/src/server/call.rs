@@ -1,6 +1,6 @@
 //! What a running tool knows of its call.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
@@ -15,7 +15,7 @@ use crate::ToolError;
 pub struct Call {
     pub(super) cancellation: CancellationToken,
     pub(super) progress: Option<UnboundedSender<Progress>>,
-    pub(super) committed: Arc<OnceLock<(&'static str, String)>>,
+    pub(super) committed: Arc<Mutex<Option<(&'static str, String)>>>,
 }
 
 #[derive(Debug)]
@@ -38,16 +38,24 @@ impl Call {
     }
 
     /// Says that the call is about to do what cannot be undone, such as submitting the transaction
-    /// with this `id`. If it is then cancelled, stopped or panics, its error carries the id in
+    /// with this `id`. If it is then cancelled, stopped or panics, its error carries the latest id in
     /// `field` and is not retryable. The tool's own errors are left as it makes them.
     pub fn point_of_no_return(&self, field: &'static str, id: impl Into<String>) {
-        let _ = self.committed.set((field, id.into()));
+        *self
+            .committed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = Some((field, id.into()));
     }
 
     /// Adds what [`point_of_no_return`](Self::point_of_no_return) was told to an error that ended
     /// the tool from outside.
     pub(super) fn interrupted(&self, mut error: ToolError) -> ToolError {
-        let Some((field, id)) = self.committed.get() else {
+        let Some((field, id)) = self
+            .committed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+        else {
             return error;
         };
         error.retryable = false;

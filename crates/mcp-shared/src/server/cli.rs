@@ -126,12 +126,7 @@ impl<S: Send + Sync + 'static> Server<S> {
         }
         let (text, success) = match arguments.action {
             None => {
-                let (pipeline, termination) =
-                    (self.start(environment, configure)?, start::termination());
-                tokio::select! {
-                    () = stdio::serve(pipeline.clone()) => {}
-                    () = termination => pipeline.stop().await,
-                }
+                stdio::serve(self.start(environment, configure)?).await;
                 return Ok(ExitCode::SUCCESS);
             }
             Some(Action::Call { tool, json }) => match read_arguments(&json) {

@@ -7,52 +7,77 @@ use std::{
     io::{self, BufRead, Read, Write},
     sync::Arc,
     thread,
+    time::Duration,
 };
 
+use futures_util::FutureExt;
 use rmcp::{
     RoleServer, ServiceExt,
     model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
     transport::Transport,
 };
-use tokio::sync::mpsc;
+use tokio::{
+    sync::{Mutex, mpsc},
+    time::{sleep, timeout},
+};
+use tokio_util::sync::CancellationToken;
 
 use super::{
     handler::Handler,
     pipeline::Pipeline,
     request::{self, MOST_REQUEST_BYTES},
+    start,
 };
 
-/// Serves until the input ends.
+/// How long running calls may go on after the input ends. rmcp stops passing on answers at five
+/// seconds, and a call that is cancelled must still be able to say so.
+const TIME_TO_FINISH: Duration = Duration::from_secs(4);
+const TIME_TO_FLUSH: Duration = Duration::from_secs(5);
+
+/// Serves until the input ends, or the process is asked to end.
 pub(super) async fn serve<S: Send + Sync + 'static>(pipeline: Arc<Pipeline<S>>) {
     let (requests, incoming) = mpsc::channel(16);
     let (outgoing, answers) = mpsc::channel(16);
     let refusals = outgoing.downgrade();
     thread::spawn(move || read_lines(&requests, &refusals));
     let writer = tokio::task::spawn_blocking(move || write_lines(answers));
-    let incoming = Arc::new(tokio::sync::Mutex::new(incoming));
-    // A handshake that fails has been answered; the client may try another.
-    while !outgoing.is_closed() && !is_spent(&*incoming.lock().await) {
-        let transport = Stdio {
-            incoming: incoming.clone(),
-            outgoing: outgoing.clone(),
-        };
-        if let Ok(service) = Handler(pipeline.clone()).serve(transport).await {
-            let _ = service.waiting().await;
-            break;
+    let transport = Stdio {
+        incoming: Arc::new(Mutex::new(incoming)),
+        outgoing,
+        ended: CancellationToken::new(),
+    };
+    let (ended, termination) = (transport.ended.clone(), start::termination());
+    let stop_in_time = async {
+        tokio::select! {
+            () = termination => ended.cancel(),
+            () = ended.cancelled().then(|()| sleep(TIME_TO_FINISH)) => {}
         }
+        pipeline.stop().await;
+        std::future::pending().await
+    };
+    let converse = async {
+        // A handshake that fails has been answered; the client may try another.
+        while !ended.is_cancelled() && !transport.outgoing.is_closed() {
+            if let Ok(service) = Handler(pipeline.clone()).serve(transport.clone()).await {
+                let _ = service.waiting().await;
+                break;
+            }
+        }
+    };
+    tokio::select! {
+        () = converse => pipeline.stop().await,
+        () = stop_in_time => {}
     }
-    pipeline.stop().await;
-    drop(outgoing);
-    let _ = tokio::time::timeout(std::time::Duration::from_secs(5), writer).await;
+    drop(transport);
+    let _ = timeout(TIME_TO_FLUSH, writer).await;
 }
 
-fn is_spent<T>(incoming: &mpsc::Receiver<T>) -> bool {
-    incoming.is_closed() && incoming.is_empty()
-}
-
+#[derive(Clone)]
 struct Stdio {
-    incoming: Arc<tokio::sync::Mutex<mpsc::Receiver<ClientJsonRpcMessage>>>,
+    incoming: Arc<Mutex<mpsc::Receiver<ClientJsonRpcMessage>>>,
     outgoing: mpsc::Sender<ServerJsonRpcMessage>,
+    /// Set once no more requests will be taken.
+    ended: CancellationToken,
 }
 
 impl Transport<RoleServer> for Stdio {
@@ -73,10 +98,15 @@ impl Transport<RoleServer> for Stdio {
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         let mut incoming = self.incoming.lock().await;
-        tokio::select! {
+        let message = tokio::select! {
             message = incoming.recv() => message,
             () = self.outgoing.closed() => None,
+            () = self.ended.cancelled() => None,
+        };
+        if message.is_none() {
+            self.ended.cancel();
         }
+        message
     }
 
     async fn close(&mut self) -> io::Result<()> {

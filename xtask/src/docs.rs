@@ -139,6 +139,10 @@ fn text(value: &Value) -> &str {
 
 #[cfg(test)]
 mod tests {
+    use std::{fs, path::Path};
+
+    use crate::workspace::root;
+
     #[test]
     fn the_generated_pages_are_current() {
         let stale: Vec<_> = super::stale_pages()
@@ -149,6 +153,38 @@ mod tests {
         assert!(
             stale.is_empty(),
             "{stale:?} are stale: run `cargo xtask docs`"
+        );
+    }
+
+    #[test]
+    fn every_test_that_the_security_page_names_exists() {
+        fn sources(folder: &Path) -> String {
+            let paths = fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path());
+            let text = |path: &Path| match path.extension() {
+                Some(extension) if extension == "rs" => fs::read_to_string(path).unwrap(),
+                _ => sources(path),
+            };
+            paths.map(|path| text(&path)).collect()
+        }
+        let (code, page) = (
+            sources(&root().join("crates")),
+            fs::read_to_string(root().join("SECURITY.md")).unwrap(),
+        );
+        let last_cells = page
+            .lines()
+            .filter_map(|line| line.strip_suffix("` |")?.rsplit("| `").next());
+        let names: Vec<_> = last_cells.flat_map(|cell| cell.split("`, `")).collect();
+        let missing: Vec<_> = names
+            .iter()
+            .filter(|name| !code.contains(&format!("fn {name}(")))
+            .collect();
+        assert!(
+            names.len() > 40 && missing.is_empty(),
+            "no such tests: {missing:?}"
         );
     }
 }

@@ -3,7 +3,7 @@
 //! A failure undoes the whole transaction, so a check counts whether it comes before or after.
 //! Only the other branch of an `if` is off the path.
 
-use super::{Caps, Checks, Effect, Flow, Member, Native, Node, NodeId, Op, Target, Ty, flow};
+use super::{Caps, Checks, Effect, Flow, Member, Native, Node, NodeId, Ty, flow};
 
 /// How many actions a definition takes over from its callees. Its own are all kept.
 const MAX_INHERITED: usize = 32;
@@ -215,7 +215,7 @@ impl Walk {
         let (base, first_action) = (self.finished.len(), self.actions.len());
         let mut before = Checks::default();
         for node in nodes {
-            if matches!(node.op(), Op::Literal | Op::Name(Target::Variable(_))) {
+            if node.is_plain() {
                 continue;
             }
             let start = self.actions.len();

@@ -294,8 +294,8 @@ impl<'a> Unit<'a> {
         let mut reached = effects::Collector::default();
         for node_id in self.members[id].nodes.clone().map(NodeId::from) {
             let node = self.node(node_id);
-            let is_plain = matches!(node.op(), Op::Literal | Op::Name(Target::Variable(_)));
-            let (effects, fails) = if is_plain {
+
+            let (effects, fails) = if node.is_plain() {
                 (Effects::NONE, false)
             } else {
                 (reached.visit(node), effects::fails(node))

@@ -175,6 +175,11 @@ impl<'m> Node<'m> {
         self.name().unwrap_or(Name::Bare("this expression"))
     }
 
+    /// Whether it is a literal or a variable, which does nothing.
+    pub(super) fn is_plain(self) -> bool {
+        matches!(self.op(), Op::Literal | Op::Name(Target::Variable(_)))
+    }
+
     pub fn is_call(self) -> bool {
         matches!(self.op(), Op::Call(_))
     }

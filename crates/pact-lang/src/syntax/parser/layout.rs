@@ -112,27 +112,21 @@ impl Layout {
                 open.pop();
             }
         }
-        let in_reach = first_error.map_or(lines.len(), |error| {
-            1 + lines.partition_point(|line| line.start < error.start)
-        });
-        // With no votes, and no error on the way, the `)` is missing from the very end.
-        let mut best = (
-            if in_reach > lines.len() || first_error.is_none() {
-                1
-            } else {
-                i64::MIN
-            },
-            open.pop().map_or(form.start, |(last, _)| last),
-        );
+        let past_error =
+            first_error.map(|error| lines.partition_point(|line| line.start < error.start));
+        let candidates = past_error.and_then(|line| lines.get(..=line));
+        // Unless an error on the way rules that out, a `)` that nothing votes for goes last.
+        let mut most = if candidates.is_some() { i64::MIN } else { 1 };
+        let mut blamed = open.pop().map_or(form.start, |(last, _)| last);
         let mut votes = 0;
-        for line in lines.iter().take(in_reach) {
+        for line in candidates.unwrap_or(&lines) {
             votes += line.starting;
-            if votes >= best.0 && kind(line.inner) == Some(T::OpenParen) {
-                best = (votes, line.inner);
+            if votes >= most && kind(line.inner) == Some(T::OpenParen) {
+                (most, blamed) = (votes, line.inner);
             }
             votes -= line.vote;
         }
-        best.1
+        blamed
     }
 
     /// How much better the line that starts at `index` looks in `outer` than in `inner`.

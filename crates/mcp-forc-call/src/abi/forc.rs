@@ -135,7 +135,8 @@ impl Resolver<'_> {
                     .map(Argument::Concrete);
                 self.metadata(id, arguments.collect(), &Scope::default(), depth)
             }
-            (None, None) => plain(&declared.type_field),
+            // forc writes no metadata for a type without members, such as an empty struct.
+            (None, None) => compound(&declared.type_field, Vec::new(), Vec::new()),
         }
     }
 

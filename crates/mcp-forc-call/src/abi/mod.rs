@@ -15,6 +15,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 pub use names::{definitions, is_id, option_payload, type_name};
+pub use signature::name_in_signature;
 
 /// How deep one type may nest.
 pub const MAX_TYPE_DEPTH: usize = 64;

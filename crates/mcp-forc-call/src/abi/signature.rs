@@ -6,10 +6,7 @@ use super::{AbiError, Function, MAX_TYPE_DEPTH, Mutability};
 
 pub(super) fn function(text: &str) -> Result<Function, AbiError> {
     let mut parser = Parser { rest: text };
-    let payable = parser.eat("#[payable]");
-    parser.eat("fn ");
-    let name = parser.word()?.to_owned();
-    parser.expect("(")?;
+    let (payable, name) = parser.head()?;
     let mut inputs = Vec::new();
     parser.until(")", |parser| {
         let name = parser
@@ -22,13 +19,18 @@ pub(super) fn function(text: &str) -> Result<Function, AbiError> {
     parser.eat(";");
     parser.end()?;
     Ok(Function {
-        name,
+        name: name.into(),
         inputs,
         output,
         payable,
         mutability: Mutability::Unknown,
         doc: String::new(),
     })
+}
+
+/// The name of the function that `text` declares, whatever its types are.
+pub fn name_in_signature(text: &str) -> Result<&str, AbiError> {
+    Parser { rest: text }.head().map(|(_, name)| name)
 }
 
 pub(super) fn type_of(text: &str) -> Result<ParamType, AbiError> {
@@ -57,6 +59,24 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    /// Reads up to the parameters. Gives whether an attribute says payable, and the name.
+    fn head(&mut self) -> Result<(bool, &'a str), AbiError> {
+        let mut payable = false;
+        while self.eat("#[") {
+            let (attributes, rest) = self
+                .rest
+                .split_once(']')
+                .ok_or_else(|| self.expected("`]`"))?;
+            payable |= attributes
+                .split(',')
+                .any(|attribute| attribute.trim() == "payable");
+            self.rest = rest;
+        }
+        self.eat("fn ");
+        let name = self.word()?;
+        self.expect("(").map(|()| (payable, name))
+    }
+
     fn ty(&mut self, depth: usize) -> Result<ParamType, AbiError> {
         if depth > MAX_TYPE_DEPTH {
             return Err(AbiError::Signature(format!(

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::abi::Abis;
 use crate::node::Node;
+use crate::tx::Signer;
 use crate::{State, ids};
 
 const MAX_ABIS: usize = 32;
@@ -42,11 +43,29 @@ pub struct Sending {
     pub node: NodeChoice,
     /// Private key for live mode. Leave it out to use the server's own, which keeps the key out of
     /// the conversation.
-    pub signing_key: Option<Secret>,
+    signing_key: Option<Secret>,
     /// The address to act as in dry-run and simulate. Default: the signer's, else zero.
     pub sender: Option<String>,
     /// The price at which the fee is figured. Default: the node's estimate.
     pub gas_price: Option<String>,
+}
+
+impl Sending {
+    /// The account of `signing_key`.
+    pub fn signer(&self) -> Result<Option<Signer>, ToolError> {
+        let given = self.signing_key.as_ref().map(Signer::parse).transpose();
+        given.map_err(|cause| {
+            let message = format!("`signing_key` is not a private key: {cause}");
+            ToolError::new("SIGNING_KEY_INVALID", message)
+        })
+    }
+
+    /// The operator's key and the call's own.
+    pub fn keys(&self, state: &State) -> Result<Keys, ToolError> {
+        let mut keys = Keys::of(state);
+        keys.0.extend(self.signer()?);
+        Ok(keys)
+    }
 }
 
 /// The names of the arguments in [`Sending`] that are secret.
@@ -67,7 +86,7 @@ pub async fn load_abis(
         )));
     }
     for (contract, source) in sources {
-        let contract = id("a key of `abis`", &contract)?;
+        let contract = Keys::of(state).id("a key of `abis`", &contract)?;
         let abi = state
             .sources
             .abi(source)
@@ -78,18 +97,40 @@ pub async fn load_abis(
     Ok(())
 }
 
-/// A 32-byte id. `what` names the argument.
-pub fn id<T: From<[u8; 32]>>(what: &str, text: &str) -> Result<T, ToolError> {
-    ids::parse_id(text).map_err(|cause| {
-        ToolError::invalid_argument(format!("{what} must be 32 bytes in hex, but {cause}"))
-    })
-}
+/// The private keys that a call knows. A key looks like any id, so ids are read through this, and
+/// a misplaced key reaches no node and no answer.
+pub struct Keys(Vec<Signer>);
 
-pub fn optional_id<T: From<[u8; 32]>>(
-    what: &str,
-    text: Option<&String>,
-) -> Result<Option<T>, ToolError> {
-    text.map(|text| id(what, text)).transpose()
+impl Keys {
+    /// The operator's key.
+    pub fn of(state: &State) -> Self {
+        Self(state.signer.iter().cloned().collect())
+    }
+
+    /// Refuses `text` if a key is in it. `what` names the argument.
+    pub fn refuse_in(&self, what: &str, text: &str) -> Result<(), ToolError> {
+        if self.0.iter().any(|key| key.is_shown_in(text)) {
+            let message = format!("{what} holds the private key itself, not an address or id");
+            return Err(ToolError::invalid_argument(message));
+        }
+        Ok(())
+    }
+
+    /// A 32-byte id.
+    pub fn id<T: From<[u8; 32]>>(&self, what: &str, text: &str) -> Result<T, ToolError> {
+        self.refuse_in(what, text)?;
+        ids::parse_id(text).map_err(|cause| {
+            ToolError::invalid_argument(format!("{what} must be 32 bytes in hex, but {cause}"))
+        })
+    }
+
+    pub fn optional_id<T: From<[u8; 32]>>(
+        &self,
+        what: &str,
+        text: Option<&String>,
+    ) -> Result<Option<T>, ToolError> {
+        text.map(|text| self.id(what, text)).transpose()
+    }
 }
 
 /// An amount of coins or gas.

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::arguments::{self, AbiSources, Mode, Sending};
-use super::report::Report;
-use super::run::{Runner, Telling};
-use crate::abi::{Abi, Abis, Function, type_name};
+use super::report::{Report, Telling};
+use super::run::Runner;
+use crate::abi::{self, Abi, Abis, Function, type_name};
 use crate::ids::to_hex;
 use crate::trace::{self, Returned};
 use crate::tx::{Action, Draft};
@@ -70,10 +70,14 @@ struct Output {
 }
 
 async fn run(state: Arc<State>, args: Arguments, call: Call) -> Result<Output, ToolError> {
-    let contract = arguments::id("`contract_id`", &args.contract_id)?;
+    let keys = args.sending.keys(&state)?;
+    let contract = keys.id("`contract_id`", &args.contract_id)?;
     let amount = arguments::optional_amount("`amount`", args.amount.as_ref())?.unwrap_or(0);
-    let asset = arguments::optional_id("`asset_id`", args.asset_id.as_ref())?;
+    let asset = keys.optional_id("`asset_id`", args.asset_id.as_ref())?;
     let gas = arguments::optional_amount("`gas_forwarded`", args.gas_forwarded.as_ref())?;
+    for argument in &args.function_args {
+        keys.refuse_in("`function_args`", &argument.to_string())?;
+    }
 
     let (function, interfaces) = find_function(&state, args.abi, args.function.trim()).await?;
     let encoded = value::encode_arguments(&function, &args.function_args).map_err(|error| {
@@ -86,7 +90,7 @@ async fn run(state: Arc<State>, args: Arguments, call: Call) -> Result<Output, T
     }
     let mut telling = Telling {
         abis: Abis::default(),
-        nested: !args.abis.is_empty(),
+        nested: !args.abis.is_empty() || args.verbosity >= 2,
         verbosity: args.verbosity,
     };
     interfaces
@@ -95,7 +99,6 @@ async fn run(state: Arc<State>, args: Arguments, call: Call) -> Result<Output, T
     arguments::load_abis(&state, args.abis, &mut telling.abis).await?;
 
     let runner = Runner::new(&state, &call, args.mode, &args.sending).await?;
-    runner.refuse_key("`contract_id`", &contract)?;
     let action = Action::Call {
         contract,
         function: function.name.clone(),
@@ -120,18 +123,14 @@ async fn find_function(
     function: &str,
 ) -> Result<(Function, Vec<Arc<Abi>>), ToolError> {
     let abi = state.sources.optional_abi(abi).await?;
-    let Some((start, _)) = function.split_once('(') else {
+    if !function.contains('(') {
         let abi = abi.ok_or_else(|| {
             ToolError::invalid_argument("give `abi`, or write `function` as a signature, such as `balance(owner: Identity) -> u64`")
         })?;
         return Ok((abi.function(function)?.clone(), vec![abi]));
-    };
+    }
     // An ABI that has the function knows better than a signature, also whether it is payable.
-    let name = start
-        .trim_end()
-        .rsplit([' ', ']'])
-        .next()
-        .unwrap_or_default();
+    let name = abi::name_in_signature(function)?;
     if let Some(declared) = abi.as_ref().and_then(|abi| abi.function(name).ok()) {
         return Ok((declared.clone(), abi.into_iter().collect()));
     }

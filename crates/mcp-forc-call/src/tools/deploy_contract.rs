@@ -61,7 +61,10 @@ struct Output {
 }
 
 async fn run(state: Arc<State>, args: Arguments, call: Call) -> Result<Output, ToolError> {
-    let salt = arguments::optional_id("`salt`", args.salt.as_ref())?.unwrap_or_default();
+    let keys = args.sending.keys(&state)?;
+    let salt = keys
+        .optional_id("`salt`", args.salt.as_ref())?
+        .unwrap_or_default();
     let (code, slots) = files(&state.sources, &args)?;
     let (code, slots) = blocking(move || {
         Ok((

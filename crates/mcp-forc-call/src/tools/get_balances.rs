@@ -6,7 +6,7 @@ use mcp_shared::{Call, Tool, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::arguments::{self, NodeChoice};
+use super::arguments::{Keys, NodeChoice};
 use crate::State;
 use crate::ids::to_hex;
 use crate::node::Holder;
@@ -52,8 +52,9 @@ struct Balance {
 }
 
 async fn run(state: Arc<State>, args: Arguments, _: Call) -> Result<Output, ToolError> {
-    let owner = arguments::optional_id("`owner`", args.owner.as_ref())?;
-    let asset = arguments::optional_id("`asset_id`", args.asset_id.as_ref())?;
+    let keys = Keys::of(&state);
+    let owner = keys.optional_id("`owner`", args.owner.as_ref())?;
+    let asset = keys.optional_id("`asset_id`", args.asset_id.as_ref())?;
     let node = args.node.node(&state).await?;
     let owner: [u8; 32] = owner
         .or_else(|| Some(*state.signer_on(&node)?.address()))

@@ -7,7 +7,7 @@ use mcp_shared::{Call, Tool, ToolError, blocking};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::arguments::{self, AbiSources};
+use super::arguments::{self, AbiSources, Keys};
 use crate::State;
 use crate::abi::Abis;
 use crate::trace::{self, Event};
@@ -55,9 +55,10 @@ async fn run(state: Arc<State>, args: Arguments, _: Call) -> Result<Output, Tool
             "a label is longer than {MAX_LABEL_BYTES} bytes"
         )));
     }
+    let keys = Keys::of(&state);
     let labels = labels
         .into_iter()
-        .map(|(id, label)| Ok((arguments::id("a key of `labels`", &id)?, label)));
+        .map(|(id, label)| Ok((keys.id("a key of `labels`", &id)?, label)));
     let labels = labels.collect::<Result<HashMap<_, _>, ToolError>>()?;
     let mut abis = Abis::default();
     arguments::load_abis(&state, sources, &mut abis).await?;

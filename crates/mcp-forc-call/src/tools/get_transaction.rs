@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::arguments::{self, AbiSources, NodeChoice};
-use super::report::Course;
+use super::arguments::{self, AbiSources, Keys, NodeChoice};
+use super::report::{Course, Telling};
 use crate::abi::Abis;
 use crate::ids::to_hex;
 use crate::node::Status;
@@ -61,7 +61,7 @@ struct Output {
 }
 
 async fn run(state: Arc<State>, args: Arguments, _: Call) -> Result<Output, ToolError> {
-    let id = arguments::id("`tx_hash`", &args.tx_hash)?;
+    let id = Keys::of(&state).id("`tx_hash`", &args.tx_hash)?;
     let first_abi = state.sources.optional_abi(args.abi).await?;
     let mut abis = Abis::default();
     arguments::load_abis(&state, args.abis, &mut abis).await?;
@@ -99,16 +99,12 @@ async fn run(state: Arc<State>, args: Arguments, _: Call) -> Result<Output, Tool
     if let (Some(abi), Some(&contract)) = (first_abi, called.and_then(Receipt::to)) {
         abis.add(contract, abi);
     }
-    let invocations = transaction
-        .as_ref()
-        .map(|it| trace::made_by_script(it, &chain.parameters, &execution.receipts, &abis));
-    let course = Course::new(
-        transaction.as_ref(),
-        &execution,
-        &invocations.unwrap_or_default(),
-        &abis,
-        args.verbosity,
-    );
+    let telling = Telling {
+        abis,
+        verbosity: args.verbosity,
+        ..Telling::default()
+    };
+    let course = telling.course(&chain, transaction.as_ref(), &execution, Default::default());
     let created = transaction.as_ref().and_then(Transaction::as_create);
     Ok(Output {
         status: if execution.succeeded {

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::arguments;
+use super::arguments::Keys;
 use crate::abi::{self, Function, Mutability};
 use crate::ids::to_hex;
 use crate::{State, value};
@@ -71,7 +71,7 @@ struct Example {
 }
 
 async fn run(state: Arc<State>, args: Arguments, _: Call) -> Result<Output, ToolError> {
-    let contract: ContractId = arguments::id("`contract_id`", &args.contract_id)?;
+    let contract: ContractId = Keys::of(&state).id("`contract_id`", &args.contract_id)?;
     let abi = state.sources.abi(args.abi).await?;
     let page: Vec<&Function> = match &args.function {
         Some(name) => vec![abi.function(name.trim())?],

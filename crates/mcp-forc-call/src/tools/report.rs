@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use fuel_vm::fuel_tx::Transaction;
 use fuel_vm::fuel_tx::field::{Script as _, ScriptData};
+use fuel_vm::fuel_tx::{Receipt, Transaction};
 use mcp_shared::ToolError;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use super::arguments::Mode;
 use crate::abi::Abis;
 use crate::ids::to_hex;
-use crate::node::Execution;
+use crate::node::{Chain, Execution};
 use crate::trace::{self, Event, Invocations, Log, Movement, Slot};
 
 /// A call or a transfer that succeeded.
@@ -62,24 +62,43 @@ struct Script {
     data: String,
 }
 
-impl Course {
-    pub fn new(
+/// How much to say about a transaction.
+#[derive(Default)]
+pub struct Telling {
+    pub abis: Abis,
+    /// Whether to learn the names and arguments of nested calls, which makes the node send their code.
+    pub nested: bool,
+    pub verbosity: u8,
+}
+
+impl Telling {
+    /// Tells `execution`. `invocations` are the calls that a replay found, if there was one.
+    pub fn course(
+        &self,
+        chain: &Chain,
         transaction: Option<&Transaction>,
         execution: &Execution,
-        invocations: &Invocations,
-        abis: &Abis,
-        verbosity: u8,
-    ) -> Self {
+        mut invocations: Invocations,
+    ) -> Course {
+        let (abis, verbosity) = (&self.abis, self.verbosity);
         let Execution {
             receipts,
             total_gas,
             ..
         } = execution;
-        let trace_events = trace::events(receipts, invocations, abis);
+        if let Some(transaction) = transaction {
+            invocations.extend(trace::made_by_script(
+                transaction,
+                &chain.parameters,
+                receipts,
+                abis,
+            ));
+        }
+        let trace_events = trace::events(receipts, &invocations, abis);
         let script = transaction
             .and_then(Transaction::as_script)
             .filter(|_| verbosity >= 3);
-        Self {
+        Course {
             total_gas: *total_gas,
             logs: trace::logs(&trace_events),
             receipts: (verbosity >= 1).then(|| receipts.iter().map(trace::receipt_json).collect()),
@@ -95,8 +114,21 @@ impl Course {
 }
 
 impl Report {
+    /// What `read` takes from the receipts, or else an error that holds all of this report.
+    pub fn outcome<T>(
+        &self,
+        execution: &Execution,
+        read: impl Fn(&[Receipt]) -> Result<T, ToolError>,
+    ) -> Result<T, ToolError> {
+        let outcome = match execution.succeeded {
+            true => read(&execution.receipts),
+            false => Err(self.failure()),
+        };
+        outcome.map_err(|error| self.explain(error))
+    }
+
     /// The error for a transaction that reverted or panicked.
-    pub fn failure(&self) -> ToolError {
+    fn failure(&self) -> ToolError {
         let error = match trace::failure(&self.course.trace_events) {
             Some(failure) if failure.is_panic => ToolError::new("CALL_PANICKED", failure.reason),
             Some(failure) => ToolError::new("CALL_REVERTED", failure.reason)
@@ -117,7 +149,7 @@ impl Report {
     }
 
     /// Adds all that is known to `error`.
-    pub fn explain(&self, error: ToolError) -> ToolError {
+    fn explain(&self, error: ToolError) -> ToolError {
         let Ok(Value::Object(fields)) = serde_json::to_value(self) else {
             return error;
         };

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use fuel_vm::fuel_tx::{Address, Receipt};
+use fuel_vm::fuel_tx::{Address, Receipt, Transaction};
 use mcp_shared::{Call, ToolError, blocking};
 use tokio::sync::MutexGuard;
 
 use super::arguments::{self, Mode, Sending};
-use super::report::{Course, Report};
+use super::report::{Course, Report, Telling};
 use crate::State;
 use crate::abi::Abis;
 use crate::ids::to_hex;
-use crate::node::{Chain, Execution, Node, NodeError};
-use crate::trace::{self, Replay};
+use crate::node::{Chain, Node, NodeError};
+use crate::trace::{self, Invocations, Movement, Replay};
 use crate::tx::{self, Draft, Included, Rehearsal, Signer};
 
 /// A live transaction offers enough for a price that rises this long. It pays that of its block.
@@ -31,15 +31,6 @@ pub struct Runner<'a> {
     _turn: Option<MutexGuard<'a, ()>>,
 }
 
-/// How much to say about a transaction.
-#[derive(Default)]
-pub struct Telling {
-    pub abis: Abis,
-    /// Whether to learn the names and arguments of nested calls, which makes the node send their code.
-    pub nested: bool,
-    pub verbosity: u8,
-}
-
 impl<'a> Runner<'a> {
     pub async fn new(
         state: &'a State,
@@ -47,14 +38,8 @@ impl<'a> Runner<'a> {
         mode: Mode,
         sending: &Sending,
     ) -> Result<Self, ToolError> {
-        let given = sending.signing_key.as_ref().map(Signer::parse).transpose();
-        let given = given.map_err(|cause| {
-            ToolError::new(
-                "SIGNING_KEY_INVALID",
-                format!("`signing_key` is not a private key: {cause}"),
-            )
-        })?;
-        let sender: Option<Address> = arguments::optional_id("`sender`", sending.sender.as_ref())?;
+        let (given, keys) = (sending.signer()?, sending.keys(state)?);
+        let sender: Option<Address> = keys.optional_id("`sender`", sending.sender.as_ref())?;
         let gas_price = arguments::optional_amount("`gas_price`", sending.gas_price.as_ref())?;
         let node = sending.node.node(state).await?;
         let signer = given.or_else(|| state.signer_on(&node));
@@ -72,7 +57,6 @@ impl<'a> Runner<'a> {
             gas_price,
             _turn: None,
         };
-        runner.refuse_key("`sender`", &sender)?;
         if mode == Mode::Live {
             if runner.signer()?.address() != sender {
                 return Err(ToolError::invalid_argument(
@@ -82,21 +66,6 @@ impl<'a> Runner<'a> {
             runner._turn = Some(state.spending.lock().await);
         }
         Ok(runner)
-    }
-
-    /// Refuses an id that is really the private key, before it reaches a node.
-    pub fn refuse_key(&self, what: &str, id: &[u8; 32]) -> Result<(), ToolError> {
-        match self
-            .signer
-            .iter()
-            .chain(&self.state.signer)
-            .any(|signer| signer.is_key(id))
-        {
-            true => Err(ToolError::invalid_argument(format!(
-                "{what} is the private key itself, not an address"
-            ))),
-            false => Ok(()),
-        }
     }
 
     /// The chain as it is now, and the gas price. In live mode the operator must allow `amount` on it.
@@ -123,19 +92,7 @@ impl<'a> Runner<'a> {
         telling: Telling,
         read: impl Fn(&[Receipt]) -> Result<T, ToolError>,
     ) -> Result<(T, Report), ToolError> {
-        let record = telling.nested || self.mode == Mode::Simulate;
-        let (rehearsal, price) = if self.mode == Mode::DryRun {
-            (
-                tx::rehearse_from_memory(&self.node, draft, record).await?,
-                self.gas_price,
-            )
-        } else {
-            let (chain, price) = self.terms(draft.amount).await?;
-            (
-                tx::rehearse(&self.node, chain, draft, record).await?,
-                Some(price),
-            )
-        };
+        let (rehearsal, price) = self.rehearse(draft, telling.nested).await?;
         let (rehearsal, replay) = replay(rehearsal, &telling.abis).await?;
         let Rehearsal {
             chain,
@@ -143,75 +100,44 @@ impl<'a> Runner<'a> {
             execution,
             ..
         } = &rehearsal;
-
-        let judge = |report: Report, transaction, execution: &Execution| {
-            let outcome = if execution.succeeded {
-                read(&execution.receipts)
-            } else {
-                Err(report.failure())
-            };
-            let outcome = outcome.map_err(|error| report.explain(error))?;
-            let movements = (self.mode != Mode::DryRun).then(|| {
-                trace::movements(
-                    transaction,
-                    &report.course.trace_events,
-                    self.sender,
-                    chain.base_asset(),
-                )
-            });
-            Ok::<_, ToolError>((
-                outcome,
-                Report {
-                    movements,
-                    ..report
-                },
-            ))
-        };
-        let mut invocations = replay.invocations;
-        invocations.extend(trace::made_by_script(
-            transaction,
-            &chain.parameters,
-            &execution.receipts,
-            &telling.abis,
-        ));
-        let course = Course::new(
+        let course = telling.course(
+            chain,
             Some(transaction),
             execution,
-            &invocations,
-            &telling.abis,
-            telling.verbosity,
+            replay.invocations.clone(),
         );
-        let fee = price
-            .map(|price| tx::fee(chain, execution.total_gas, price))
-            .transpose()?;
-        let mut rehearsed = judge(self.report(course, fee), transaction, execution)?;
-        let (Mode::Live, Some(price)) = (self.mode, price) else {
-            rehearsed.1.storage = (self.mode == Mode::Simulate).then_some(replay.slots);
-            return Ok(rehearsed);
-        };
+        let fee = price.map(|price| tx::fee(chain, execution.total_gas, price));
+        let mut report = self.report(course, fee.transpose()?);
+        let outcome = report.outcome(execution, &read)?;
 
-        let live = self.send(&rehearsal, price).await?;
-        if !trace::same_course(&execution.receipts, &live.execution.receipts) {
-            invocations = trace::made_by_script(
-                &live.transaction,
-                &chain.parameters,
-                &live.execution.receipts,
-                &telling.abis,
-            );
+        if let (Mode::Live, Some(price)) = (self.mode, price) {
+            let live = self.send(&rehearsal, price).await?;
+            let mut report = self.live_report(&live, &rehearsal, replay.invocations, telling);
+            let outcome = report.outcome(&live.execution, read)?;
+            report.movements = Some(self.movements(chain, &live.transaction, &report));
+            return Ok((outcome, report));
         }
-        let course = Course::new(
-            Some(&live.transaction),
-            &live.execution,
-            &invocations,
-            &telling.abis,
-            telling.verbosity.max(1),
-        );
-        let report = Report {
-            tx_hash: Some(to_hex(live.id)),
-            block_height: Some(live.height),
-            ..self.report(course, Some(live.execution.fee))
-        };
-        judge(report, &live.transaction, &live.execution)
+        if self.mode == Mode::Simulate {
+            report.movements = Some(self.movements(chain, transaction, &report));
+            report.storage = Some(replay.slots);
+        }
+        Ok((outcome, report))
+    }
+
+    /// The dry run, and the gas price. Mode dry-run asks for no price, to stay at one request.
+    async fn rehearse(
+        &self,
+        draft: Draft,
+        nested: bool,
+    ) -> Result<(Rehearsal, Option<u64>), ToolError> {
+        if self.mode == Mode::DryRun {
+            let rehearsal = tx::rehearse_from_memory(&self.node, draft, nested).await?;
+            return Ok((rehearsal, self.gas_price));
+        }
+        let (chain, price) = self.terms(draft.amount).await?;
+        let record = nested || self.mode == Mode::Simulate;
+        let rehearsal = tx::rehearse(&self.node, chain, draft, record).await?;
+        Ok((rehearsal, Some(price)))
     }
 
     /// Funds, signs and submits what was rehearsed.
@@ -236,6 +162,41 @@ impl<'a> Runner<'a> {
             ToolError::new("SIGNING_KEY_MISSING", "live mode needs a key, and there is no default one")
                 .hint("The operator can set FORC_CALL_SIGNING_KEY. Mode \"simulate\" needs no key, nor does node_url \"embedded\".")
         })
+    }
+
+    fn live_report(
+        &self,
+        live: &Included,
+        rehearsal: &Rehearsal,
+        mut replayed: Invocations,
+        mut telling: Telling,
+    ) -> Report {
+        // The replay was of the dry run, and says nothing of a block that went another way.
+        if !trace::same_course(&rehearsal.execution.receipts, &live.execution.receipts) {
+            replayed.clear();
+        }
+        telling.verbosity = telling.verbosity.max(1);
+        let course = telling.course(
+            &rehearsal.chain,
+            Some(&live.transaction),
+            &live.execution,
+            replayed,
+        );
+        Report {
+            tx_hash: Some(to_hex(live.id)),
+            block_height: Some(live.height),
+            ..self.report(course, Some(live.execution.fee))
+        }
+    }
+
+    fn movements(
+        &self,
+        chain: &Chain,
+        transaction: &Transaction,
+        report: &Report,
+    ) -> Vec<Movement> {
+        let events = &report.course.trace_events;
+        trace::movements(transaction, events, self.sender, chain.base_asset())
     }
 
     fn report(&self, course: Course, fee: Option<u64>) -> Report {

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{self, Mode, Sending};
-use super::report::Report;
-use super::run::{Runner, Telling};
+use super::report::{Report, Telling};
+use super::run::Runner;
 use crate::State;
 use crate::ids::to_hex;
 use crate::node::Kind;
@@ -61,8 +61,9 @@ struct Output {
 }
 
 async fn run(state: Arc<State>, args: Arguments, call: Call) -> Result<Output, ToolError> {
-    let recipient = arguments::id("`recipient`", &args.recipient)?;
-    let asset = arguments::optional_id("`asset_id`", args.asset_id.as_ref())?;
+    let keys = args.sending.keys(&state)?;
+    let recipient = keys.id("`recipient`", &args.recipient)?;
+    let asset = keys.optional_id("`asset_id`", args.asset_id.as_ref())?;
     let amount = arguments::amount("`amount`", &args.amount)?;
     if amount == 0 {
         return Err(ToolError::invalid_argument("`amount` must be above 0"));
@@ -74,7 +75,6 @@ async fn run(state: Arc<State>, args: Arguments, call: Call) -> Result<Output, T
         &args.sending,
     )
     .await?;
-    runner.refuse_key("`recipient`", &recipient)?;
 
     let (chain, kind) = tokio::try_join!(
         runner.node.chain(),

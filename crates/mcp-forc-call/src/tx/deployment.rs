@@ -8,6 +8,7 @@ use fuels::programs::contract::loader_contract_asm;
 use mcp_shared::ToolError;
 
 use super::draft::{Action, Draft, contract_id};
+use crate::ids::to_hex;
 use crate::node::Chain;
 
 /// Below this, a chain's limits leave no sensible way to upload anything.
@@ -31,6 +32,14 @@ impl Deployment {
     ) -> Result<Self, ToolError> {
         let rules = chain.parameters.contract_params();
         slots.sort();
+        if let Some((slot, _)) = slots
+            .iter()
+            .zip(slots.iter().skip(1))
+            .find(|(one, next)| one.key() == next.key())
+        {
+            let message = format!("the storage slot {} is given twice", to_hex(slot.key()));
+            return Err(ToolError::new("STORAGE_SLOTS_INVALID", message));
+        }
         if slots.len() as u64 > rules.max_storage_slots() {
             let message = format!(
                 "there are {} storage slots, and this chain allows {}",

@@ -49,18 +49,11 @@ pub async fn fund(
             priced(rehearsal, coins, gas_price)?
         };
         max_fee = means.max_fee;
-        let covers = |&(asset, amount): &(AssetId, u64)| {
-            let of_asset = means
-                .coins
-                .iter()
-                .filter(|coin| coin.asset_id(&chain.base_asset()) == Some(&asset));
-            of_asset
-                .filter_map(Input::amount)
-                .map(u128::from)
-                .sum::<u128>()
-                >= u128::from(amount)
+        let covered = |(asset, amount)| {
+            let is_of_asset = |coin: &Input| coin.asset_id(&chain.base_asset()) == Some(&asset);
+            covers(&means.coins, is_of_asset, amount)
         };
-        if draft.cost(chain, max_fee).iter().all(covers) {
+        if draft.cost(chain, max_fee).into_iter().all(covered) {
             limits.admit_fee(max_fee)?;
             let id = draft
                 .build(chain, &means, None)
@@ -119,7 +112,7 @@ async fn select(
         .await
     {
         Err(refusal @ NodeError::Refused(_)) => refusal,
-        other => return Ok(other?),
+        coins => return Ok(unmixed(coins?, chain.base_asset(), &wanted)),
     };
     for (asset, needed) in wanted {
         let held = node.balance(Holder::Address(draft.sender), asset).await?;
@@ -139,4 +132,29 @@ async fn select(
         }
     }
     Err(refusal.into())
+}
+
+/// A bridged coin is of the chain's true base asset, and does not name it. If the node lied about
+/// that asset, a bridged coin has no change output, and all of it is burnt. Alone it then makes an
+/// invalid transaction, so it joins other coins only when it is worth less than is to be spent.
+fn unmixed(mut coins: Vec<Input>, base: AssetId, wanted: &[(AssetId, u64)]) -> Vec<Input> {
+    let of_base = wanted.iter().find(|(asset, _)| *asset == base);
+    let needed = of_base.map_or(0, |&(_, amount)| amount).max(1);
+    let is_native = |coin: &Input| coin.is_coin() && coin.asset_id(&base) == Some(&base);
+    if covers(&coins, is_native, needed) {
+        coins.retain(Input::is_coin);
+    } else if covers(&coins, Input::is_message, needed) {
+        coins.retain(|coin| !is_native(coin));
+    }
+    coins
+}
+
+/// Whether those of `coins` that `count` add up to `amount`.
+fn covers(coins: &[Input], count: impl Fn(&Input) -> bool, amount: u64) -> bool {
+    let counted = coins.iter().filter(|coin| count(coin));
+    counted
+        .filter_map(Input::amount)
+        .map(u128::from)
+        .sum::<u128>()
+        >= u128::from(amount)
 }

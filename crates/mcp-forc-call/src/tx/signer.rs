@@ -39,9 +39,9 @@ impl Signer {
         self.address
     }
 
-    /// Whether `id` is this key itself, mistaken for its address.
-    pub fn is_key(&self, id: &[u8; 32]) -> bool {
-        *self.key == *id
+    /// Whether `text` holds this key in hex.
+    pub fn is_shown_in(&self, text: &str) -> bool {
+        text.to_ascii_lowercase().contains(&hex::encode(*self.key))
     }
 
     pub(super) fn sign(&self, id: TxId) -> Witness {

@@ -30,18 +30,15 @@ pub async fn submit(node: &Node, signed: Signed) -> Result<Included, ToolError> 
     let Signed { transaction, id } = signed;
     let outcome = timeout(TIME_LIMIT, async {
         match node.submit(&transaction).await {
-            Ok(()) => follow(node, id, MAX_SILENCES).await,
             Err(NodeError::Net(error)) if !error.may_have_arrived() => {
                 Err(NodeError::Net(error).into())
             }
-            // A gateway may refuse what the node behind it took.
-            Err(NodeError::Refused(why)) => follow(node, id, 1).await.map_err(|_| {
-                ToolError::new(
-                    "TRANSACTION_REJECTED",
-                    format!("the node rejected the transaction: {why}"),
-                )
-            }),
-            Err(_) => follow(node, id, MAX_SILENCES).await,
+            // A gateway may refuse what the node behind it took, so only the node's word settles it.
+            Err(NodeError::Refused(why)) if matches!(node.status(id).await, Ok((None, _))) => {
+                let message = format!("the node rejected the transaction: {why}");
+                Err(ToolError::new("TRANSACTION_REJECTED", message))
+            }
+            _ => follow(node, id).await,
         }
     });
     match outcome
@@ -58,7 +55,7 @@ pub async fn submit(node: &Node, signed: Signed) -> Result<Included, ToolError> 
     }
 }
 
-async fn follow(node: &Node, id: TxId, max_silences: u32) -> Result<(u32, Execution), ToolError> {
+async fn follow(node: &Node, id: TxId) -> Result<(u32, Execution), ToolError> {
     let (mut pause, mut silences) = (FIRST_PAUSE, 0);
     loop {
         sleep(pause).await;
@@ -84,7 +81,7 @@ async fn follow(node: &Node, id: TxId, max_silences: u32) -> Result<(u32, Execut
             Err(error) => error.to_string(),
         };
         silences += 1;
-        if silences >= max_silences {
+        if silences >= MAX_SILENCES {
             return Err(unknown(&silence));
         }
         pause = (pause * 2).min(LONGEST_PAUSE);

@@ -368,3 +368,46 @@ fn an_abi_is_fetched_once_from_a_listed_origin_and_from_no_other() {
     }
     assert!(unlisted.take().is_empty());
 }
+
+#[test]
+fn an_empty_struct_has_no_metadata_and_takes_no_bytes() {
+    let mut bench = Bench::new();
+    let abi = json!({
+        "programType": "contract", "specVersion": "1.2", "encodingVersion": "1",
+        "concreteTypes": [{"type": "struct lib::Marker", "concreteTypeId": "a"}, {"type": "u64", "concreteTypeId": "b"}],
+        "metadataTypes": [],
+        "functions": [{"name": "increment", "output": "b", "inputs": [
+            {"name": "marker", "concreteTypeId": "a"}, {"name": "by", "concreteTypeId": "b"},
+        ]}],
+    });
+    for marker in [json!({}), json!("{}")] {
+        assert_eq!(
+            bench.run("increment", json!([marker, 3]), json!({"abi": abi}))["result"],
+            "3"
+        );
+    }
+}
+
+#[test]
+fn a_signature_may_be_pasted_with_its_attributes() {
+    let mut bench = Bench::new();
+    for (signature, abi) in [
+        (
+            "#[storage(read, write)]\n#[payable]\nfn deposit() -> u64;",
+            None,
+        ),
+        ("#[storage(read), payable] fn deposit() -> u64", None),
+        ("#[storage(read)] fn deposit() -> Unknown", Some(ABI)),
+    ] {
+        assert_eq!(
+            bench.run(signature, json!([]), json!({"abi": abi, "amount": 2}))["result"],
+            "2"
+        );
+    }
+    let error = bench.fail(
+        "#[storage(read)] fn deposit()",
+        json!([]),
+        json!({"abi": null, "amount": 2}),
+    );
+    assert_error(&error, "NOT_PAYABLE", "deposit");
+}

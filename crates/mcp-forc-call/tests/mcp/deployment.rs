@@ -159,3 +159,17 @@ fn files_that_are_not_forcs_output_are_refused() {
         assert!(!error.to_string().contains("hunter2"));
     }
 }
+
+#[test]
+fn a_storage_slot_that_is_given_twice_is_named() {
+    let mut bench = Bench::undeployed(launch());
+    let slots =
+        [(1, 1), (2, 1), (1, 2)].map(|(key, value)| json!({"key": id(key), "value": id(value)}));
+    bench.write("playground-storage_slots.json", json!(slots).to_string());
+    let error = bench.error("deploy_contract", json!({"bytecode": "playground.bin"}));
+    assert_error(
+        &error,
+        "STORAGE_SLOTS_INVALID",
+        &format!("{} is given twice", id(1)),
+    );
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::node::{KEY, OTHER_KEY, address, tapped};
-use crate::support::{Bench, assert_error, id, launch, with};
+use crate::support::{ABI, Bench, assert_error, id, launch, with};
 
 fn transfer(more: Value) -> Value {
     with(json!({"recipient": id(9), "amount": 1}), more)
@@ -133,4 +133,43 @@ fn a_malformed_key_in_the_environment_stops_the_start_unseen() {
         "{}",
         exited.stderr
     );
+}
+
+#[test]
+fn a_key_in_place_of_any_id_or_value_goes_nowhere() {
+    let (_node, tap, mut bench) = tapped();
+    let (key, other) = (id(KEY), id(OTHER_KEY));
+    let nested =
+        json!([{"owner": {"Address": key[2..].to_uppercase()}, "items": [], "next": null}]);
+    let own = bench.arguments(
+        "withdraw",
+        json!([other, id(1), 1]),
+        json!({"signing_key": other}),
+    );
+    for (tool, arguments) in [
+        ("get_balances", json!({"owner": key})),
+        ("get_balances", json!({"asset_id": key})),
+        ("get_transaction", json!({"tx_hash": key})),
+        (
+            "list_contract_functions",
+            json!({"contract_id": key, "abi": ABI}),
+        ),
+        (
+            "deploy_contract",
+            json!({"bytecode": "playground.bin", "salt": key}),
+        ),
+        ("transfer_assets", transfer(json!({"asset_id": key}))),
+        (
+            "call_contract",
+            bench.arguments("echo_page", nested, json!({})),
+        ),
+        ("call_contract", own),
+    ] {
+        assert_error(
+            &bench.error(tool, arguments),
+            "INVALID_ARGUMENT",
+            "the private key itself",
+        );
+    }
+    assert!(tap.take().is_empty());
 }

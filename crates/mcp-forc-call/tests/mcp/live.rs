@@ -1,11 +1,11 @@
 //! Live calls: rehearsed first, sent once, and never without their hash afterwards.
 
-use fuel_core::chain_config::MessageConfig;
+use fuel_core::chain_config::{CoinConfig, MessageConfig};
 use fuel_vm::fuel_tx::UniqueIdentifier;
 use fuel_vm::fuel_tx::field::{Outputs, Witnesses};
 use serde_json::{Value, json};
 
-use crate::support::node::{KEY, Node, OTHER_KEY, address, tapped};
+use crate::support::node::{KEY, Node, OTHER_KEY, address, signing_at, tapped};
 use crate::support::tap::{self, Fate, Tap, is_submit};
 use crate::support::{Bench, assert_error, id, number, text};
 
@@ -222,7 +222,7 @@ fn calls_at_the_same_time_do_not_choose_the_same_coins() {
 #[test]
 fn many_small_coins_and_a_bridged_one_pay_together() {
     let node = Node::with(|_, state| {
-        let small = |index| fuel_core::chain_config::CoinConfig {
+        let small = |index| CoinConfig {
             output_index: index,
             amount: 100,
             ..state.coins[0].clone()
@@ -289,4 +289,70 @@ fn a_call_that_is_cancelled_while_it_waits_has_told_its_hash_and_frees_the_signe
         "CALL_REVERTED",
         "TooLarge",
     );
+}
+
+#[test]
+fn a_refusal_that_the_node_does_not_confirm_is_no_rejection() {
+    let (node, tap, mut bench) = tapped();
+    let (behind, mut sent) = (node.address(), false);
+    tap.rule(move |body| {
+        if is_submit(body) {
+            sent = true;
+            tap::post(behind, body);
+        }
+        match sent {
+            true => Fate::refusal("the gateway timed out"),
+            false => Fate::Pass,
+        }
+    });
+    let error = bench.fail("increment", json!([1]), live());
+    assert_error(&error, "TRANSACTION_STATUS_UNKNOWN", "may yet take effect");
+    tap.rule(|_| Fate::Pass);
+    assert_eq!(bench.read("count", json!([])), "1");
+}
+
+#[test]
+fn a_node_that_lies_about_the_base_asset_burns_no_bridged_coin() {
+    const BRIDGED: u64 = 1_000_000_000;
+    let node = Node::with(|_, state| {
+        state.coins[0].asset_id = [4; 32].into();
+        state.messages.push(MessageConfig {
+            recipient: address(KEY),
+            amount: BRIDGED,
+            ..MessageConfig::default()
+        });
+    });
+    let mut honest = Bench::undeployed(node.launch(KEY));
+    let (base, claimed, behind) = (honest.info("base_asset_id"), id(4), node.address());
+    let ask = move |body: &str| {
+        tap::post(behind, body)
+            .split_once("\r\n\r\n")
+            .unwrap()
+            .1
+            .to_owned()
+    };
+    let tap = Tap::before(behind);
+    tap.rule(move |body| {
+        let answer = if body.contains("coinsToSpend") {
+            let offered = |body: &str| {
+                serde_json::from_str::<Value>(&ask(body)).unwrap()["data"]["coinsToSpend"][0][0]
+                    .take()
+            };
+            let both = [offered(body), offered(&body.replace(&claimed, &base))];
+            json!({"data": {"coinsToSpend": [both]}}).to_string()
+        } else if body.contains("baseAssetId") {
+            ask(body).replace(&base, &claimed)
+        } else {
+            return Fate::Pass;
+        };
+        Fate::Answer("200 OK".into(), answer)
+    });
+    let answer = signing_at(tap.address, KEY)
+        .start()
+        .call("transfer_assets", json!({"recipient": id(9), "amount": 1}));
+    assert_eq!(
+        honest.balance(&format!("0x{}", address(KEY))),
+        u128::from(BRIDGED)
+    );
+    assert_error(&answer.json, "TRANSACTION_REJECTED", "rejected");
 }

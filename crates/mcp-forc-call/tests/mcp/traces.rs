@@ -221,3 +221,18 @@ fn the_reason_is_decoded_after_more_logs_than_are() {
     assert!(drawn.contains("emit 0000000000000007") && drawn.contains("message: assert_eq failed"));
     assert!(drawn.contains(r#"value: {"left":"7","right":"9"}"#));
 }
+
+#[test]
+fn the_drawn_trace_of_a_dry_run_names_nested_calls_without_their_abis() {
+    let mut bench = Bench::new();
+    let callee = bench.deploy("playground.bin", 2);
+    let answer = bench.run(
+        "relay",
+        json!([callee, "increment", 5]),
+        json!({"verbosity": 2}),
+    );
+    assert!(
+        text(&answer["trace"]).contains(&format!("{callee}::increment(<args>)")),
+        "{answer}"
+    );
+}

@@ -67,6 +67,11 @@ impl Draft {
         }
     }
 
+    /// The gas limit to ask for, if the gas station pays.
+    pub fn station_limit(&self) -> Option<i64> {
+        (self.sender == GAS_STATION).then_some(GAS_STATION_LIMIT)
+    }
+
     pub fn at(self, session: &Session<'_>, creation_time: i64) -> Command {
         Command {
             payload: self.payload,
@@ -88,22 +93,12 @@ impl Draft {
     /// The node refuses a command that was made after its own clock, or well after its latest
     /// block. So take the earlier of the two, and lengthen the time to live by the difference.
     /// Also gives how far this machine's clock is ahead of the node's.
-    pub async fn at_node_time(
-        mut self,
-        session: &Session<'_>,
-        rewind: u32,
-    ) -> Result<(Command, Option<i64>)> {
+    async fn at_node_time(mut self, session: &Session<'_>) -> Result<(Command, Option<i64>)> {
         let cut = session.cut().await?;
-        let header = match u64::from(rewind) {
-            0 => session.latest_header(&cut, self.chain).await?,
-            depth => {
-                let height = cut.tip(self.chain)?.height.saturating_sub(depth);
-                session.header_at(&cut, self.chain, height).await?
-            }
-        };
+        let header = session.latest_header(&cut, self.chain).await?;
         let now = cut.clock.unwrap_or_else(ids::now);
         let created = header.seconds().min(now);
-        if rewind == 0 && now - created >= Meta::LONGEST_TTL {
+        if now - created >= Meta::LONGEST_TTL {
             let message = format!(
                 "the latest block of chain {} is of {}, so the node would take any command as expired",
                 self.chain,
@@ -120,7 +115,7 @@ impl Draft {
     /// Dates the command and runs its preflight. With no `gas_limit`, preflights find one.
     pub async fn prepare(self, session: &Session<'_>, gas_limit: Option<i64>) -> Result<Prepared> {
         let chain = self.chain;
-        let (mut command, clock_drift) = self.at_node_time(session, 0).await?;
+        let (mut command, clock_drift) = self.at_node_time(session).await?;
         command.meta.gas_limit = gas_limit.unwrap_or(SMALL_GAS_LIMIT);
         let mut preflight = Preflight::run(session, chain, &command).await?;
         if gas_limit.is_none() && preflight.ran_out_of_gas() {
@@ -130,6 +125,12 @@ impl Draft {
         if gas_limit.is_none() && preflight.ok {
             command.meta.gas_limit = with_margin(preflight.gas_used, command.signers.len());
             preflight = Preflight::run(session, chain, &command).await?;
+        }
+        if preflight.ok && command.meta.gas_price < Meta::usual_gas_price() {
+            preflight.hint = Some(format!(
+                "A preflight does not check the gas price, and by default a node takes none under {}.",
+                Meta::usual_gas_price()
+            ));
         }
         Ok(Prepared {
             command,

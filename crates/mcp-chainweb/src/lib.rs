@@ -1,5 +1,6 @@
 //! An MCP server that reads a Kadena Chainweb node and prepares its transactions.
 
+mod advice;
 mod config;
 mod crosschain;
 mod doctor;

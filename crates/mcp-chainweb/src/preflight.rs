@@ -1,4 +1,4 @@
-//! Whether a command would succeed, and in plain words why not.
+//! Whether a command would succeed.
 
 use mcp_shared::ToolError;
 use schemars::JsonSchema;
@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use crate::{
     Result,
-    draft::{GAS_STATION, GAS_STATION_LIMIT},
-    ids::{self, ChainId},
+    advice::{advise, is_out_of_gas},
+    ids::ChainId,
     node::{Mode, Outcome, Session},
-    pact::{Keyset, code::Name},
-    tx::{Command, Meta, UnsignedTx},
+    tx::{Command, UnsignedTx},
 };
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -74,92 +73,4 @@ impl Preflight {
         error.hint = self.hint;
         error
     }
-}
-
-fn is_out_of_gas(error: &str) -> bool {
-    error.starts_with("Gas limit") || error.contains("tx too big for gas limit")
-}
-
-/// What to change so that `error` goes away, if that is known.
-pub async fn advise(
-    session: &Session<'_>,
-    chain: ChainId,
-    command: &Command,
-    error: &str,
-) -> Option<String> {
-    let meta = &command.meta;
-    let buys_gas = error.contains("Failed to buy gas");
-    if meta.sender == GAS_STATION && (buys_gas || is_out_of_gas(error)) {
-        Some(format!(
-            "The gas station {GAS_STATION} on chain {chain} pays for at most {GAS_STATION_LIMIT} gas at a price of {}, \
-             and only where it exists and has funds; this command asks for {} at {}. \
-             Keep within that, or pay with a `sender` of your own on chain {chain}.",
-            Meta::usual_gas_price(),
-            meta.gas_limit,
-            meta.gas_price
-        ))
-    } else if buys_gas {
-        let cause = why_gas_is_refused(session, chain, command)
-            .await
-            .unwrap_or_default();
-        Some(format!(
-            "The account {:?} pays for gas on chain {chain}{cause}.",
-            meta.sender
-        ))
-    } else if is_out_of_gas(error) {
-        Some(format!(
-            "It needs more than its gasLimit of {}.",
-            meta.gas_limit
-        ))
-    } else if error.contains("Tx time outside of valid range") {
-        Some(format!(
-            "It is valid from {} to {}; compare chainweb_chain_time. If it was never mined, build it anew.",
-            ids::time_text(meta.creation_time),
-            ids::time_text(meta.expiry())
-        ))
-    } else {
-        None
-    }
-}
-
-async fn why_gas_is_refused(
-    session: &Session<'_>,
-    chain: ChainId,
-    command: &Command,
-) -> Option<String> {
-    let meta = &command.meta;
-    let Some(payer) = session
-        .account(chain, &Name::coin(), &meta.sender)
-        .await
-        .ok()?
-    else {
-        return Some(", and does not exist there".into());
-    };
-    if payer.balance < meta.largest_fee() {
-        return Some(format!(
-            ", and holds {} of the {} that it needs",
-            payer.balance,
-            meta.largest_fee()
-        ));
-    }
-    let keyset = Keyset::from_guard(&payer.guard)?;
-    let pays = |key: &str| {
-        command
-            .signers
-            .iter()
-            .any(|signer| signer.pub_key == key && signer.may_pay_gas())
-    };
-    let missing: Vec<&str> = keyset
-        .keys
-        .iter()
-        .map(String::as_str)
-        .filter(|key| !pays(key))
-        .collect();
-    (!missing.is_empty()).then(|| {
-        format!(
-            "; of its {} keyset, these keys do not sign for coin.GAS: {}",
-            keyset.pred,
-            missing.join(", ")
-        )
-    })
 }

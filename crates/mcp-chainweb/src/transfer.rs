@@ -49,6 +49,8 @@ impl Transfer {
         };
         let mut args = vec![json!(self.from), json!(self.to), self.amount.to_pact()];
         let (capability, route) = if self.source != self.target {
+            self.check_versions(session).await?;
+            self.check_guard_travels(session, &guard).await?;
             args.push(json!(self.target));
             (
                 "TRANSFER_XCHAIN",
@@ -77,6 +79,41 @@ impl Transfer {
             receiver_guard: guard,
             receiver_is_new,
         })
+    }
+
+    /// Pact runs the second step only in the module that ran the first, or in one that blesses it.
+    async fn check_versions(&self, session: &Session<'_>) -> Result<()> {
+        let (token, source, target) = (&self.token, self.source, self.target);
+        let (here, there) =
+            tokio::try_join!(session.module(source, token), session.module(target, token))?;
+        if there.resumes(&here.hash) {
+            return Ok(());
+        }
+        let message = format!(
+            "the coins would leave and never arrive: {token} has the hash {} on chain {source}, \
+             which its version on chain {target}, {}, does not bless",
+            here.hash, there.hash
+        );
+        Err(ToolError::new("TOKEN_VERSION_MISMATCH", message).hint(
+            "The token's owner must deploy one version on both chains, or bless that hash on the target chain.",
+        ))
+    }
+
+    /// The guard crosses as JSON, which does not keep every value that a user guard can hold: a
+    /// time loses its milliseconds, and some objects come back as numbers or keysets.
+    async fn check_guard_travels(&self, session: &Session<'_>, guard: &Value) -> Result<()> {
+        if Keyset::from_guard(guard).is_some() {
+            return Ok(());
+        }
+        let comparison = code::has_guard(&self.token, &self.to, guard);
+        let reason = match session.read(self.target, comparison).await?.value() {
+            Ok(Value::Bool(true)) => return Ok(()),
+            Ok(_) => "its guard would not be the same after crossing as JSON".into(),
+            Err(error) => format!("its guard could not be checked: {error}"),
+        };
+        Err(self.refuse(&reason).hint(
+            "Send the coins to an account of your own on that chain, and from there to the receiver.",
+        ))
     }
 
     fn notes(&self, guard: &Value, is_new: bool) -> Vec<&'static str> {

@@ -6,6 +6,7 @@
 mod accounts;
 mod blocks;
 mod http;
+mod modules;
 mod outcome;
 mod pact;
 mod submit;
@@ -22,7 +23,8 @@ use self::http::Transport;
 pub use self::{
     accounts::Lookup,
     blocks::MinedTx,
-    outcome::{Effects, Outcome, Status},
+    modules::Deployed,
+    outcome::{DROPPED_NOTE, Effects, Outcome, Status},
     pact::{Mode, Proof},
 };
 use crate::{Result, config::Config, ids::ChainId};

@@ -9,6 +9,10 @@ use crate::{
     pact::{code::Name, value},
 };
 
+/// Each node keeps its own list of what it threw out.
+pub const DROPPED_NOTE: &str = "A dropped transaction was thrown out while this node built a block, and has cost nothing. \
+    Another node may still mine it: until it has expired, a replacement could pay twice.";
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
@@ -119,10 +123,11 @@ impl Outcome {
         })
     }
 
-    /// Of `describe-module`.
+    /// Of `describe-module`, in the wordings of Pact 5 and of Pact 4.
     pub fn is_missing_module(&self) -> bool {
-        self.error()
-            .is_some_and(|error| error.starts_with("Cannot find module"))
+        self.error().is_some_and(|error| {
+            error.starts_with("Cannot find module") || error.starts_with("Module not found")
+        })
     }
 
     /// `/poll` reports a transaction that was thrown out of the mempool as a failure in no block.

@@ -6,13 +6,11 @@ use serde_json::{Value, json};
 
 use super::{Mode, Node, Session};
 use crate::{
-    Result,
+    Result, advice,
     ids::{ChainId, Hash},
     preflight::Preflight,
-    tx::Transaction,
+    tx::{Meta, Transaction},
 };
-
-const MINED_BEFORE: &str = "It was mined before: chainweb_tx_status gives its result.";
 
 pub struct Submission {
     pub preflight: Preflight,
@@ -56,7 +54,7 @@ impl Node {
         if let Some(key) = request_key {
             before_sending(key);
             session
-                .send(chain, signed, key)
+                .send(chain, signed, key, &tx.command.meta)
                 .await
                 .map_err(|error| error.with("requestKey", key))?;
         }
@@ -72,19 +70,16 @@ impl Session<'_> {
     /// for "never sent" would build it anew and pay twice.
     async fn check_not_mined(&self, chain: ChainId, key: Hash) -> Result<()> {
         match self.find(key, Some(chain)).await {
-            Ok(Some((_, outcome))) if !outcome.was_dropped() => Err(ToolError::new(
-                "ALREADY_MINED",
-                "the transaction is already in a block",
-            )
-            .hint(MINED_BEFORE)
-            .with("requestKey", key)),
+            Ok(Some((_, outcome))) if !outcome.was_dropped() => {
+                Err(already_mined().with("requestKey", key))
+            }
             // The preflight's reason is still the best answer when this look fails.
             _ => Ok(()),
         }
     }
 
     /// Never retries: after a lost answer the caller must learn that it may be in.
-    async fn send(&self, chain: ChainId, signed: Value, key: Hash) -> Result<()> {
+    async fn send(&self, chain: ChainId, signed: Value, key: Hash, meta: &Meta) -> Result<()> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Accepted {
@@ -106,19 +101,30 @@ impl Session<'_> {
             ))),
             // 408 is a proxy that gave up, and says nothing of the node.
             Err(error) if matches!(answer.response.status, 400..=407 | 409..=499) => {
-                Err(refused(error))
+                Err(refused(error, meta, answer.clock()))
             }
             Err(error) => Err(may_be_in(error)),
         }
     }
 }
 
-fn refused(mut error: ToolError) -> ToolError {
+fn refused(mut error: ToolError, meta: &Meta, node_clock: Option<i64>) -> ToolError {
     error.retryable |= error.message.contains("Transaction validation timed out");
     if error.message.contains("already exists on chain") {
-        return error.hint(MINED_BEFORE);
+        return already_mined();
+    }
+    // A preflight lets both pass, since it does not look at the node's clock.
+    if error.message.contains("too far in the future")
+        || error.message.contains("time-to-live is expired")
+    {
+        return error.hint(advice::on_time(meta, node_clock));
     }
     error
+}
+
+fn already_mined() -> ToolError {
+    ToolError::new("ALREADY_MINED", "the transaction is already in a block")
+        .hint("It was mined before: chainweb_tx_status gives its result.")
 }
 
 fn may_be_in(mut error: ToolError) -> ToolError {

@@ -93,6 +93,14 @@ pub fn account_details(token: &Name, account: &str) -> Payload {
     )
 }
 
+/// Whether `guard`, read back from JSON, is still the account's guard.
+pub fn has_guard(token: &Name, account: &str, guard: &Value) -> Payload {
+    Payload::exec(
+        format!(r#"(= (at "guard" ({token}.details (read-string "account"))) (read-msg "guard"))"#),
+        json!({"account": account, "guard": guard}),
+    )
+}
+
 pub fn describe_module(module: &Name) -> Payload {
     Payload::exec(
         r#"(describe-module (read-string "module"))"#.into(),

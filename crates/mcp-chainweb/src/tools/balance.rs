@@ -92,6 +92,15 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
         .iter()
         .zip(balances.iter().skip(1))
         .any(|(one, next)| one.guard != next.guard);
+    let warning = if balances.is_empty() {
+        Some(
+            "No chain that answered has exactly this name. Letter case and spaces count, and a key's own account is `k:` and the key.",
+        )
+    } else {
+        guards_differ.then_some(
+            "The guards differ, so the name may belong to different people on different chains.",
+        )
+    };
     Ok(Report {
         account,
         token,
@@ -101,8 +110,6 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
         balances,
         no_account,
         no_token,
-        warning: guards_differ.then_some(
-            "The guards differ, so the name may belong to different people on different chains.",
-        ),
+        warning,
     })
 }

@@ -9,13 +9,13 @@ use serde_json::Value;
 
 use super::{
     arguments::{self, Data, KeysetArgument, SignerArgument},
-    explain_tx::SignerView,
     handoff,
+    signer_view::SignerView,
 };
 use crate::{
     Node, Result,
-    crosschain::{Crossing, State},
-    draft::{Draft, GAS_STATION, GAS_STATION_LIMIT},
+    crosschain::finishing_step,
+    draft::{Draft, GAS_STATION},
     ids::{self, ChainId, Hash},
     node::Session,
     pact::{
@@ -170,7 +170,8 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
         }
         (None, None, Some(finish)) => {
             let session = node.session().await?;
-            let payload = finishing_step(&session, chain, &finish).await?;
+            let payload =
+                finishing_step(&session, chain, finish.request_key, finish.source_chain_id).await?;
             let draft = Draft::new(chain, payload, given.sender.unwrap_or(GAS_STATION.into()));
             let draft = signers.complete(&session, draft).await?;
             (session, draft)
@@ -181,9 +182,7 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
             ));
         }
     };
-    let gas_limit = given
-        .gas_limit
-        .or((draft.sender == GAS_STATION).then_some(GAS_STATION_LIMIT));
+    let gas_limit = given.gas_limit.or(draft.station_limit());
     let prepared = draft
         .with_terms(given.gas_price, given.ttl)?
         .prepare(&session, gas_limit)
@@ -253,39 +252,4 @@ async fn draft_transfer(
         sender.unwrap_or(transfer.from),
     );
     Ok((signers.complete(session, draft).await?, receiver))
-}
-
-async fn finishing_step(session: &Session<'_>, chain: ChainId, finish: &Finish) -> Result<Payload> {
-    let key = finish.request_key;
-    let found = session.find(key, finish.source_chain_id).await?;
-    let (source, outcome) = found.ok_or_else(|| {
-        ToolError::new(
-            "TX_NOT_FOUND",
-            format!("{key} is in no block of the chains searched"),
-        )
-    })?;
-    let crossing = Crossing::of(key, source, &outcome).ok_or_else(|| {
-        ToolError::new(
-            "NOT_CROSS_CHAIN",
-            format!("{key} failed, or left nothing to finish on another chain"),
-        )
-    })?;
-    let target = crossing.target;
-    if target != chain {
-        return Err(ToolError::new(
-            "CHAIN_MISMATCH",
-            format!("the transfer goes to chain {target}, so that must be `chainId`"),
-        ));
-    }
-    match crossing.state(session).await? {
-        State::Ready(payload) => Ok(payload),
-        State::Finished => Err(ToolError::new(
-            "ALREADY_FINISHED",
-            format!("the transfer has already arrived on chain {target}"),
-        )),
-        State::WaitingForProof(reason) => Err(ToolError::new("PROOF_NOT_READY", reason)
-            .hint("Try again in a minute.")
-            .retryable()),
-        State::Stuck(reason) => Err(ToolError::new("TRANSFER_STUCK", reason)),
-    }
 }

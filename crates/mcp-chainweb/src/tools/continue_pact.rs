@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Node, Result,
-    draft::{DEVNET_SENDER, Draft, GAS_STATION, GAS_STATION_LIMIT},
+    draft::{DEVNET_SENDER, Draft, GAS_STATION},
     ids::ChainId,
     pact::{Decimal, PublicKey},
     tx::{Capability, Continuation, Payload, Signature, Signer, UnsignedTx},
@@ -137,15 +137,10 @@ async fn prepare(node: &Node, given: Arguments) -> Result<Handoff> {
         }
     };
     let sender = given.sender.unwrap_or(usual_sender.into());
-    let usual_limit = if sender == GAS_STATION {
-        GAS_STATION_LIMIT
-    } else {
-        50_000
-    };
     let draft = Draft {
         signers,
         ..Draft::new(given.target_chain_id, payload, sender)
     };
     let draft = draft.with_terms(given.gas_price, given.ttl)?;
-    Handoff::prepare(node, draft, given.gas_limit.unwrap_or(usual_limit)).await
+    Handoff::prepare(node, draft, given.gas_limit).await
 }

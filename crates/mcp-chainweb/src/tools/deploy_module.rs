@@ -105,7 +105,7 @@ async fn run(node: Arc<Node>, given: Arguments, call: Call) -> Result<Report> {
                 )
             };
             let draft = draft.with_terms(given.gas_price, given.ttl)?;
-            Handoff::prepare(&node, draft, given.gas_limit.unwrap_or(50_000)).await?
+            Handoff::prepare(&node, draft, given.gas_limit).await?
         }
         _ => {
             return Err(ToolError::invalid_argument(

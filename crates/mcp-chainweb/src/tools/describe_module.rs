@@ -2,19 +2,14 @@
 
 use std::sync::Arc;
 
-use mcp_shared::{Call, Tool, ToolError};
+use mcp_shared::{Call, Tool};
 use pact_lang::Source;
 use pact_shape::outline::{ModuleOutline, outline};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
 use super::page;
-use crate::{
-    Node, Result,
-    ids::ChainId,
-    node::Outcome,
-    pact::code::{self, Name},
-};
+use crate::{Node, Result, ids::ChainId, node::Deployed, pact::code::Name};
 
 pub fn tool() -> Tool<Node> {
     let description = "Gives the source, hash, interfaces and outline of a deployed module or, with no `module`, a chain's module list.";
@@ -53,20 +48,19 @@ struct Report {
     list: Option<List>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all(serialize = "camelCase"))]
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct Module {
     name: String,
     hash: String,
     /// The request key of the transaction that deployed it.
     tx_hash: Option<String>,
-    #[serde(default)]
     interfaces: Vec<String>,
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<String>,
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     outline: Option<ModuleOutline>,
-    #[serde(alias = "code", skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<String>,
 }
 
@@ -82,25 +76,15 @@ struct List {
 async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
     let (session, chain_id) = (node.session().await?, given.chain_id);
     let Some(name) = &given.module else {
-        let names = value_of(&session.read(chain_id, code::list_modules()).await?)?;
+        let names = session.module_names(chain_id).await?;
         return Ok(Report {
             chain_id,
             module: None,
             list: Some(list(names, &given)),
         });
     };
-    let outcome = session.read(chain_id, code::describe_module(name)).await?;
-    if outcome.is_missing_module() {
-        return Err(ToolError::new(
-            "MODULE_NOT_FOUND",
-            format!("chain {chain_id} has no module {name}"),
-        )
-        .hint("Give its namespace too, or leave `module` out for the chain's list."));
-    }
-    let mut module: Module = value_of(&outcome)?;
-    if module.source.take_if(|source| source.is_empty()).is_some() {
-        module.warning = Some("The node does not have this module's source.".into());
-    } else if given.include_outline != Some(false) {
+    let mut module = Module::from(session.module(chain_id, name).await?);
+    if module.source.is_some() && given.include_outline != Some(false) {
         module = mcp_shared::blocking(|| Ok(module.with_outline())).await?;
     }
     module
@@ -111,12 +95,6 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
         module: Some(module),
         list: None,
     })
-}
-
-fn value_of<T: DeserializeOwned>(outcome: &Outcome) -> Result<T> {
-    let value = outcome.value().map_err(str::to_owned);
-    let value = value.and_then(|value| T::deserialize(value).map_err(|cause| cause.to_string()));
-    value.map_err(|cause| ToolError::new("DESCRIBE_MODULE_FAILED", cause))
 }
 
 fn list(mut names: Vec<String>, given: &Arguments) -> List {
@@ -133,6 +111,23 @@ fn list(mut names: Vec<String>, given: &Arguments) -> List {
         total,
         next_offset: page::next_offset(given.offset, modules.len(), total),
         modules,
+    }
+}
+
+impl From<Deployed> for Module {
+    fn from(deployed: Deployed) -> Self {
+        let source = Some(deployed.code).filter(|code| !code.is_empty());
+        Self {
+            name: deployed.name,
+            hash: deployed.hash,
+            tx_hash: deployed.tx_hash,
+            interfaces: deployed.interfaces,
+            warning: source
+                .is_none()
+                .then(|| "The node does not have this module's source.".into()),
+            outline: None,
+            source,
+        }
     }
 }
 

@@ -12,21 +12,26 @@ use crate::{
     tx::{Signature, Transaction, UnsignedTx},
 };
 
+const USUAL_GAS_LIMIT: i64 = 50_000;
+
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Handoff {
-    preflight: Preflight,
+    pub preflight: Preflight,
     /// The command to sign. Absent when the preflight failed or it was submitted.
     #[serde(skip_serializing_if = "Option::is_none")]
     unsigned_tx: Option<UnsignedTx>,
     /// Present once the node has taken it into its mempool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub request_key: Option<Hash>,
-    expires_at: String,
+    pub expires_at: String,
 }
 
 impl Handoff {
-    pub async fn prepare(node: &Node, draft: Draft, gas_limit: i64) -> Result<Self> {
+    pub async fn prepare(node: &Node, draft: Draft, gas_limit: Option<i64>) -> Result<Self> {
+        let gas_limit = gas_limit
+            .or(draft.station_limit())
+            .unwrap_or(USUAL_GAS_LIMIT);
         let prepared = draft
             .prepare(&node.session().await?, Some(gas_limit))
             .await?;

@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::arguments::{self, Data, SignerArgument};
 use crate::{
-    Node, Result,
+    Node, Result, advice,
     draft::{DEVNET_SENDER, Draft},
     ids::{self, ChainId},
     node::{Effects, Mode, Status},
-    preflight,
     tx::{Meta, Payload, UnsignedTx},
 };
 
@@ -68,26 +67,20 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
     let draft = Draft {
         signers: arguments::signers(given.signers),
         gas_limit: given.gas_limit.unwrap_or(Meta::MOST_GAS),
+        // A preflight asks only that it has not expired, so this machine's clock will do.
+        ttl: Meta::LONGEST_TTL,
         ..Draft::new(chain, payload, given.sender.unwrap_or(DEVNET_SENDER.into()))
     };
     let mode = Mode {
         preflight: given.preflight,
         rewind_depth: given.rewind_depth,
     };
-    // Only a preflight looks at the time, so a read is one request.
-    let command = if mode.preflight {
-        draft
-            .at_node_time(&session, mode.rewind_depth.unwrap_or(0))
-            .await?
-            .0
-    } else {
-        draft.at(&session, ids::now())
-    };
+    let command = draft.at(&session, ids::now());
     let outcome = session
         .dry_run(chain, &UnsignedTx::new(&command), mode)
         .await?;
     let hint = match outcome.error() {
-        Some(error) if mode.preflight => preflight::advise(&session, chain, &command, error).await,
+        Some(error) if mode.preflight => advice::advise(&session, chain, &command, error).await,
         _ => None,
     };
     Ok(Report {

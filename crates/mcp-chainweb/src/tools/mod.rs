@@ -18,6 +18,7 @@ mod poll;
 mod principal_namespace;
 mod read_table;
 mod send;
+mod signer_view;
 mod spv_proof;
 mod tx_status;
 

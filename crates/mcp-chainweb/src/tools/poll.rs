@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until};
 use crate::{
     Node, Result,
     ids::{ChainId, Hash},
-    node::{Effects, Outcome, Status},
+    node::{DROPPED_NOTE, Effects, Outcome, Status},
 };
 
 /// For the last look, which starts when the wait is over.
@@ -55,7 +55,7 @@ struct Report {
 struct Entry {
     request_key: Hash,
     status: Progress,
-    /// It was thrown out of the mempool: never mined, and it cost nothing.
+    /// This node threw it out of its mempool, and has it in no block.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     dropped: bool,
     #[serde(flatten)]
@@ -127,9 +127,12 @@ async fn run(node: Arc<Node>, given: Arguments, call: Call) -> Result<Report> {
         let done = keys.iter().filter(|key| found.contains_key(key)).count();
         let complete = done == keys.len();
         if complete || started.elapsed() >= wait {
+            let any_dropped = found.values().any(Outcome::was_dropped);
             return Ok(Report {
                 complete,
-                note: (!complete).then_some(PENDING_NOTE),
+                note: (!complete)
+                    .then_some(PENDING_NOTE)
+                    .or(any_dropped.then_some(DROPPED_NOTE)),
                 results: keys
                     .iter()
                     .map(|&key| Entry::new(key, found.get(&key)))

@@ -6,9 +6,10 @@ use mcp_shared::{Call, Tool};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::handoff::Handoff;
 use crate::{
     Node, Result,
-    ids::{self, ChainId, Hash},
+    ids::{ChainId, Hash},
     preflight::Preflight,
     tx::{Signature, Transaction},
 };
@@ -50,16 +51,12 @@ async fn run(node: Arc<Node>, given: Arguments, call: Call) -> Result<Report> {
     node.check_writable()?;
     let SignedTx { cmd, hash, sigs } = given.signed_tx;
     let tx = Transaction::read(cmd, Some(hash), sigs)?;
-    let submission = node
-        .submit(given.chain_id, &tx, |key| {
-            call.point_of_no_return("requestKey", key)
-        })
-        .await?;
+    let submission = Handoff::submit(&node, given.chain_id, &tx, &call).await?;
     match submission.request_key {
         Some(request_key) => Ok(Report {
             request_key,
             preflight: submission.preflight,
-            expires_at: ids::time_text(tx.command.meta.expiry()),
+            expires_at: submission.expires_at,
         }),
         None => Err(submission.preflight.into_error()),
     }

@@ -11,7 +11,7 @@ use crate::{
     Node, Result,
     crosschain::{Crossing, State},
     ids::{ChainId, Hash},
-    node::{Effects, Outcome, Session, Status, on_chains},
+    node::{DROPPED_NOTE, Effects, Outcome, Session, Status, on_chains},
 };
 
 pub fn tool() -> Tool<Node> {
@@ -66,9 +66,7 @@ impl Fate {
     fn note(self) -> Option<&'static str> {
         Some(match self {
             Self::Success | Self::Failure => return None,
-            Self::Dropped => {
-                "The node threw it out while it built a block. It was not mined and cost nothing."
-            }
+            Self::Dropped => DROPPED_NOTE,
             Self::Expired => {
                 "It is in no block of the chains searched, and they are past `expiresAt`: it can no longer be mined there."
             }

@@ -3,6 +3,7 @@
 mod command;
 mod signature;
 mod unique_keys;
+mod warnings;
 
 use mcp_shared::{ToolError, sanitize};
 use schemars::JsonSchema;
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 pub use self::{
     command::{Capability, Command, Continuation, Meta, Payload, Signer},
     signature::Verdict,
+    warnings::warnings,
 };
 use crate::{Result, ids::Hash};
 

@@ -144,15 +144,37 @@ fn a_stuck_transfer_says_why() {
 }
 
 #[test]
-fn a_step_is_finished_when_its_pact_has_gone_on_to_a_later_one() {
+fn a_step_is_finished_when_its_pact_has_gone_on_or_pact_4_says_so() {
     let (node, mut client, key) = begun(1);
-    let message = "Step mismatch in DefPactStep and defpact execution environment for defpact id: abc... Step: 1 Execution environment step: 2";
-    node.fail(
-        "/local",
-        1,
-        Reply::json(200, unrun("", 0, "EvalError", message)),
+    for message in [
+        "Step mismatch in DefPactStep and defpact execution environment for defpact id: abc... Step: 1 Execution environment step: 2",
+        "resumePact: pact completed: abc",
+    ] {
+        node.fail(
+            "/local",
+            1,
+            Reply::json(200, unrun("", 0, "EvalError", message)),
+        );
+        assert_eq!(crossing(&mut client, &key)["state"], "finished");
+    }
+}
+
+#[test]
+fn a_transfer_nested_in_another_pact_is_followed() {
+    let (node, mut client, key) = begun(1);
+    {
+        let mut state = node.state();
+        let pact = &mut state.chains[2].blocks[1].transactions[0].1["continuation"];
+        let mut inner = pact.clone();
+        inner["pactId"] = hash("inner").into();
+        pact["nested"] = json!({hash("inner"): inner});
+        pact["yield"] = Value::Null;
+    }
+    let found = crossing(&mut client, &key);
+    assert_eq!(
+        (&found["state"], &found["targetChainId"], &found["pactId"]),
+        (&json!("waitingForProof"), &json!("0"), &key)
     );
-    assert_eq!(crossing(&mut client, &key)["state"], "finished");
 }
 
 #[test]

@@ -1,4 +1,7 @@
-//! Commands that the server builds, signed by npm's `@kadena/client`.
+//! Commands with awkward text, signed by a wallet.
+//!
+//! The wallet is npm's `@kadena/client` under `cargo xtask interop mcp-chainweb`, which installs it,
+//! and otherwise the tests' own.
 
 use std::process::Command;
 
@@ -13,13 +16,30 @@ const sigs = createTransaction(JSON.parse(cmd)).sigs;
 createSignWithKeypair(keyPairs)({ cmd, hash, sigs }).then((tx) => console.log(JSON.stringify(tx)));
 ";
 
-#[test]
-fn what_it_signs_is_accepted() {
+fn wallet_signs(unsigned: &Value, keys: &[&Key]) -> Value {
     let Some(folder) = std::env::var_os("CHAINWEB_TEST_KADENA_CLIENT") else {
-        return say_left_out(
-            "signing with @kadena/client; `cargo xtask interop mcp-chainweb` installs it and runs this test",
-        );
+        return sign(unsigned, keys);
     };
+    let pairs: Value = keys
+        .iter()
+        .map(|key| json!({"publicKey": key.public(), "secretKey": key.secret()}))
+        .collect();
+    let input = json!([unsigned, pairs]).to_string();
+    let ran = Command::new("node")
+        .current_dir(&folder)
+        .args(["-e", SIGN, &input])
+        .output()
+        .unwrap();
+    assert!(
+        ran.status.success(),
+        "{}",
+        String::from_utf8_lossy(&ran.stderr)
+    );
+    serde_json::from_slice(&ran.stdout).unwrap()
+}
+
+#[test]
+fn what_a_wallet_signs_is_accepted() {
     let ((node, mut client), alice, payer) = (devnet(), Key::named("alice"), Key::sender00());
     node.state()
         .world(0)
@@ -30,7 +50,7 @@ fn what_it_signs_is_accepted() {
         (
             "chainweb_build_tx",
             json!({"chainId": "0", "transfer": transfer, "sender": "sender00"}),
-            vec![&payer, &alice],
+            vec![&alice, &payer],
         ),
         (
             "chainweb_deploy_module",
@@ -39,22 +59,7 @@ fn what_it_signs_is_accepted() {
         ),
     ] {
         let unsigned = client.ok(tool, arguments)["unsignedTx"].take();
-        let pairs: Value = keys
-            .iter()
-            .map(|key| json!({"publicKey": key.public(), "secretKey": key.secret()}))
-            .collect();
-        let input = json!([unsigned, pairs]).to_string();
-        let ran = Command::new("node")
-            .current_dir(&folder)
-            .args(["-e", SIGN, &input])
-            .output()
-            .unwrap();
-        assert!(
-            ran.status.success(),
-            "{}",
-            String::from_utf8_lossy(&ran.stderr)
-        );
-        let signed: Value = serde_json::from_slice(&ran.stdout).unwrap();
+        let signed = wallet_signs(&unsigned, &keys);
         let sent = client.ok("chainweb_send", json!({"chainId": "0", "signedTx": signed}));
         mined(&mut client, "0", &sent["requestKey"]);
     }

@@ -49,7 +49,7 @@ fn a_path_in_the_base_url_is_kept() {
 
 #[test]
 fn an_unknown_chain_is_named() {
-    let (_node, mut client) = devnet();
+    let mut client = any_devnet().start();
     assert_eq!(
         client.error("chainweb_chain_time", json!({"chainId": "20"}))["code"],
         "CHAIN_NOT_FOUND"
@@ -479,4 +479,76 @@ fn the_prompts_and_instructions_name_only_tools_that_exist() {
             "{named:?}"
         );
     }
+}
+
+#[test]
+fn a_preflight_runs_in_one_request_even_on_a_chain_that_stands_still() {
+    let (node, mut client) = devnet();
+    node.state().idle_for(200_000);
+    let signers = json!([{"publicKey": Key::sender00().public()}]);
+    let arguments =
+        json!({"chainId": "0", "code": "(+ 1 2)", "preflight": true, "signers": signers});
+    assert_eq!(client.ok("chainweb_local", arguments)["result"], 3);
+    assert_eq!(node.requests("/chainweb/").len(), 1);
+}
+
+#[test]
+fn a_missing_module_is_known_in_the_words_of_pact_4_too() {
+    let (node, mut client) = devnet();
+    node.script_failure("(describe-module", "Module not found: free.gold");
+    node.script_failure("(free.gold.details", "Cannot resolve free.gold.details");
+    for (tool, arguments) in [
+        (
+            "chainweb_describe_module",
+            json!({"chainId": "0", "module": "free.gold"}),
+        ),
+        (
+            "chainweb_balance",
+            json!({"account": "alice", "token": "free.gold"}),
+        ),
+    ] {
+        assert_eq!(client.error(tool, arguments)["code"], "MODULE_NOT_FOUND");
+    }
+}
+
+#[test]
+fn a_block_from_the_days_of_pact_4_is_read() {
+    let (node, mut client) = devnet();
+    let genesis = own_tx("(coin.coinbase \"a\" (read-keyset \"a\") 1.0)", |command| {
+        command["payload"]["exec"]["data"] = Value::Null;
+        (command["signers"], command["networkId"]) = (json!([]), Value::Null);
+        command["meta"] = json!({"creationTime": 0, "ttl": 172800, "gasLimit": 0, "chainId": "", "gasPrice": 0, "sender": ""});
+    });
+    let loose = own_tx("(enforce false \"no\")", |command| {
+        command["payload"]["cont"] = Value::Null;
+        command["meta"]["gasLimit"] = "600".into();
+        command["meta"]["creationTime"] = 1_600_000_000.5.into();
+    });
+    let error = json!({"callStack": ["<interactive>:0:0: (enforce false \"no\")"], "type": "TxFailure", "message": "no", "info": ""});
+    node.state().chains[0].blocks[0].transactions = [
+        (genesis, json!({"status": "success", "data": "Write succeeded"})),
+        (loose, json!({"status": "failure", "error": error})),
+    ]
+    .map(|(tx, result)| {
+        let output = json!({"gas": 0, "result": result, "reqKey": tx["hash"], "logs": null, "metaData": null, "continuation": null, "txId": null});
+        (tx, output)
+    })
+    .into();
+    let block = client.ok("chainweb_block", json!({"chainId": "0", "height": 0}));
+    let (first, second) = (&block["transactions"][0], &block["transactions"][1]);
+    assert_eq!(
+        (&first["status"], &first["sender"]),
+        (&json!("success"), &json!(""))
+    );
+    assert_eq!(
+        (&second["error"], &second["sender"]),
+        (&json!("no"), &json!("sender00"))
+    );
+}
+
+#[test]
+fn a_key_given_for_an_account_is_not_just_zero() {
+    let arguments = json!({"account": Key::named("bob").public()});
+    let balance = any_devnet().start().ok("chainweb_balance", arguments);
+    assert_says(&balance["warning"], "`k:` and the key");
 }

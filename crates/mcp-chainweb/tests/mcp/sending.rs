@@ -76,10 +76,10 @@ fn hash_signatures_chain_and_network_are_checked_before_any_request() {
 
 #[test]
 fn an_expired_transaction_says_when_it_was_valid() {
-    let (_node, mut client) = devnet();
+    let mut client = any_devnet().start();
     let error = client.error(
         "chainweb_send",
-        on_chain_0(&own_tx("1", |command| {
+        on_chain_0(&any_devnet_tx("1", |command| {
             command["meta"]["creationTime"] = 0.into()
         })),
     );
@@ -90,15 +90,25 @@ fn an_expired_transaction_says_when_it_was_valid() {
 
 #[test]
 fn a_refusal_by_the_mempool_is_passed_on() {
-    let (_node, mut client) = devnet();
+    let mut client = any_devnet().start();
     let error = client.error(
         "chainweb_send",
-        on_chain_0(&own_tx("1", |command| {
+        on_chain_0(&any_devnet_tx("1", |command| {
             command["meta"]["gasPrice"] = 1e-9.into()
         })),
     );
     assert_says(&error["message"], "below minimum gas price");
     assert!(error["mayBeSubmitted"].is_null() && error["retryable"] == false);
+}
+
+#[test]
+fn a_wallet_whose_clock_is_ahead_learns_the_nodes_time() {
+    let tx = any_devnet_tx("1", |command| {
+        command["meta"]["creationTime"] = (jiff::Timestamp::now().as_second() + 3600).into()
+    });
+    let error = any_devnet().start().error("chainweb_send", on_chain_0(&tx));
+    assert_says(&error["message"], "creation time too far in the future");
+    assert_says(&error["hint"], "the node's clock says");
 }
 
 #[test]
@@ -240,6 +250,7 @@ fn mined_dropped_expired_waiting_and_unseen_are_kept_apart() {
     assert_eq!(status(&known)["status"], "expired");
     node.state().chains[0].badlisted.push(waiting.key().into());
     assert_eq!(status(&known)["status"], "dropped");
+    assert_says(&status(&known)["note"], "Another node may still mine it");
 
     node.script_failure("(+", "too late");
     node.state().chains[0].mempool.push(waiting);
@@ -267,5 +278,17 @@ fn poll_marks_a_dropped_transaction() {
     assert_eq!(
         (&entry["status"], &entry["dropped"], &entry["blockHeight"]),
         (&json!("failure"), &json!(true), &json!(-1))
+    );
+}
+
+#[test]
+fn a_mined_transaction_that_passes_its_preflight_again_is_called_mined() {
+    let (mut client, tx) = (any_devnet().start(), any_devnet_tx("(+ 5 6)", |_| {}));
+    client.ok("chainweb_send", on_chain_0(&tx));
+    mined(&mut client, "0", &tx["hash"]);
+    let error = client.error("chainweb_send", on_chain_0(&tx));
+    assert_eq!(
+        (&error["code"], &error["requestKey"]),
+        (&json!("ALREADY_MINED"), &tx["hash"])
     );
 }

@@ -1,7 +1,5 @@
 //! A server on a double, and a wallet.
 
-use std::io::Write;
-
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use ed25519_dalek::{Signer, SigningKey};
 use mcp_shared::testing::{Client, Launch};
@@ -31,13 +29,32 @@ pub fn devnet() -> (Double, Client) {
     (node, client)
 }
 
-pub fn vectors() -> Value {
-    serde_json::from_str(include_str!("../fixtures/vectors.json")).unwrap()
+/// The loopback origin of a real devnet, for the tests that need no more than a node's API.
+pub fn real_devnet() -> Option<String> {
+    std::env::var("CHAINWEB_TEST_DEVNET_URL").ok()
 }
 
-/// The test harness hides `eprintln!`, but not this.
-pub fn say_left_out(what: &str) {
-    let _ = writeln!(std::io::stderr(), "\nLEFT OUT: {what}");
+fn network_id() -> String {
+    let named = real_devnet().and(std::env::var("CHAINWEB_TEST_NETWORK_ID").ok());
+    named.unwrap_or("development".into())
+}
+
+/// The server on the real devnet if there is one, and otherwise on a double.
+pub fn any_devnet() -> Launch {
+    let origin = real_devnet().unwrap_or_else(|| Double::start("development").origin);
+    launch("devnet", &origin).env("PACT_COMMUNITY_CHAINWEB_NETWORK_ID", network_id())
+}
+
+/// Like [`own_tx`], for [`any_devnet`].
+pub fn any_devnet_tx(code: &str, change: impl FnOnce(&mut Value)) -> Value {
+    own_tx(code, |command| {
+        command["networkId"] = network_id().into();
+        change(command);
+    })
+}
+
+pub fn vectors() -> Value {
+    serde_json::from_str(include_str!("../fixtures/vectors.json")).unwrap()
 }
 
 #[track_caller]

@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::{double::Double, support::*};
+use crate::{
+    double::{Double, hash},
+    support::*,
+};
 
 fn from_sender00(to: &str, more: Value) -> Value {
     let mut transfer = json!({"from": "sender00", "to": to, "amount": "1.5"});
@@ -21,7 +24,7 @@ fn fund(node: &Double, chain: usize, account: &str, balance: &str, guard: Value)
 
 #[test]
 fn a_transfer_is_scoped_and_its_gas_comes_from_a_preflight() {
-    let ((_node, mut client), bob) = (devnet(), Key::named("bob"));
+    let (mut client, bob) = (any_devnet().start(), Key::named("bob"));
     let built = client.ok(
         "chainweb_build_tx",
         from_sender00(&bob.account(), json!({})),
@@ -244,8 +247,9 @@ fn the_creation_time_comes_from_the_node() {
 
 #[test]
 fn bad_arguments_are_named() {
-    let (_node, mut client) = devnet();
-    let amount = |amount: Value| from_sender00("sender00", json!({"amount": amount}));
+    let mut client = any_devnet().start();
+    let amount =
+        |amount: Value| from_sender00(&Key::named("bob").account(), json!({"amount": amount}));
     let code = |field: &str, value: Value| json!({"chainId": "0", "code": "1", "sender": "sender00", field: value});
     for (arguments, cause) in [
         (json!({"chainId": "0"}), "exactly one of"),
@@ -263,11 +267,73 @@ fn bad_arguments_are_named() {
         (amount(json!("-1")), "above 0"),
         (amount(json!("1,5")), "`transfer.amount`"),
         (amount(json!("1e999999999")), "`transfer.amount`"),
-        (amount(json!("200000000")), "Insufficient funds"),
     ] {
         assert_says(
             &client.error("chainweb_build_tx", arguments)["message"],
             cause,
         );
     }
+}
+
+#[test]
+fn a_guard_that_json_would_change_does_not_cross() {
+    let (node, mut client) = devnet();
+    let guard = json!({"fun": "free.vault.after", "args": [{"time": "2030-01-01T00:00:00Z"}]});
+    fund(&node, 1, "vault", "1", guard);
+    let across = from_sender00("vault", json!({"targetChainId": "1"}));
+    client.ok("chainweb_build_tx", across.clone());
+    // As Pact answers when the stored time has milliseconds.
+    node.script("(= (at", "false");
+    let error = client.error("chainweb_build_tx", across);
+    assert_eq!(error["code"], "RECEIVER_GUARD_UNSAFE");
+    assert_says(&error["message"], "would not be the same");
+}
+
+#[test]
+fn a_token_crosses_only_to_a_version_that_will_resume_it() {
+    let ((node, mut client), payer) = (devnet(), Key::sender00());
+    let version = |body: &str| format!("(module gold G {body} (defcap G () true))");
+    let deploy = |chain, source: String| {
+        let mut state = node.state();
+        let world = state.world(chain);
+        world.set_account("free.gold", "sender00", "5", keyset("keys-all", &[&payer]));
+        world.modules.insert("free.gold".into(), source);
+    };
+    let across = from_sender00(
+        "sender00",
+        json!({"targetChainId": "1", "token": "free.gold"}),
+    );
+    let bless = format!("(bless {:?})", hash(&version("")));
+    deploy(0, version(""));
+    for unblessed in [
+        version("\"newer\""),
+        version(&format!("; {bless}\n")),
+        String::new(),
+    ] {
+        deploy(1, unblessed);
+        let error = client.error("chainweb_build_tx", across.clone());
+        assert_eq!(error["code"], "TOKEN_VERSION_MISMATCH");
+    }
+    deploy(1, version(&bless));
+    let built = client.ok("chainweb_build_tx", across);
+    let status = json!({"requestKey": submit(&mut client, &built, &[&payer])});
+    let mut crossing = || client.ok("chainweb_tx_status", status.clone())["crossChain"].take();
+    assert_eq!(crossing()["state"], "readyToFinish");
+    deploy(1, version("\"upgraded meanwhile\""));
+    assert_says(&crossing()["reason"], "once its owner blesses that hash");
+}
+
+#[test]
+fn too_large_an_amount_names_the_chain_and_the_fee() {
+    let arguments = from_sender00(&Key::named("bob").account(), json!({"amount": "200000000"}));
+    let error = any_devnet().start().error("chainweb_build_tx", arguments);
+    assert_says(&error["message"], "Insufficient funds");
+    assert_says(&error["hint"], "chain 0 counts, and 0.000025 KDA");
+}
+
+#[test]
+fn a_gas_price_that_only_a_preflight_takes_is_pointed_out() {
+    let arguments = json!({"chainId": "0", "code": "1", "sender": "sender00", "gasPrice": "1e-9"});
+    let built = any_devnet().start().ok("chainweb_build_tx", arguments);
+    assert_says(&built["preflight"]["hint"], "none under 0.00000001");
 }

@@ -8,7 +8,7 @@ use std::{thread, time::Duration};
 use mcp_shared::testing::{Client, Launch, Lifecycle};
 use serde_json::{Value, json};
 
-use crate::{double::Double, support::*};
+use crate::support::*;
 
 struct Network {
     launch: Launch,
@@ -18,16 +18,9 @@ struct Network {
 
 impl Network {
     fn any() -> Self {
-        let Ok(origin) = std::env::var("CHAINWEB_TEST_DEVNET_URL") else {
-            return Self {
-                launch: launch("devnet", &Double::start("development").origin),
-                run: 0,
-            };
-        };
-        let id = std::env::var("CHAINWEB_TEST_NETWORK_ID").unwrap_or_default();
         Self {
-            launch: launch("devnet", &origin).env("PACT_COMMUNITY_CHAINWEB_NETWORK_ID", id),
-            run: jiff::Timestamp::now().as_nanosecond(),
+            launch: any_devnet(),
+            run: real_devnet().map_or(0, |_| jiff::Timestamp::now().as_nanosecond()),
         }
     }
 

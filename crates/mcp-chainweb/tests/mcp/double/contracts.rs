@@ -188,6 +188,8 @@ impl<'a> Run<'a> {
                 "+" => Ok(
                     json!({"int": args.iter().map(|term| term["int"].as_i64().unwrap()).sum::<i64>()}),
                 ),
+                "=" => Ok(json!(args[0] == args[1])),
+                "at" => Ok(args[1][text(0)].clone()),
                 "read-msg" | "read-string" | "read-decimal" | "read-keyset" => {
                     let found = self.tx.command["payload"]["exec"]["data"].get(text(0));
                     found.cloned().ok_or(format!(
@@ -274,7 +276,7 @@ impl<'a> Run<'a> {
             self.continuation = json!({
                 "pactId": self.tx.key(), "step": 0, "stepCount": 2, "stepHasRollback": false, "executed": null,
                 "continuation": {"def": format!("{token}.{function}"), "args": args},
-                "yield": {"data": data, "provenance": {"targetChainId": args[3], "moduleHash": hash(token)}, "source": self.chain.to_string()},
+                "yield": {"data": data, "provenance": {"targetChainId": args[3], "moduleHash": hash(self.world.source(token)?)}, "source": self.chain.to_string()},
             });
             return Ok(data);
         }
@@ -308,13 +310,23 @@ impl<'a> Run<'a> {
                 "Step mismatch in DefPactStep and defpact execution environment for defpact id: {id}"
             ));
         }
-        let data = pact["yield"].take()["data"].take();
+        let yielded = pact["yield"].take();
+        let (data, began_in) = (
+            &yielded["data"],
+            yielded["provenance"]["moduleHash"].as_str().unwrap(),
+        );
         let token = pact["continuation"]["def"]
             .as_str()
             .unwrap()
             .rsplit_once('.')
             .unwrap()
             .0;
+        let source = self.world.source(token)?;
+        if hash(source) != began_in && !source.contains(&format!("(bless {began_in:?})")) {
+            return Err(format!(
+                "Yield provenance does not match, received: {began_in}"
+            ));
+        }
         self.world.add(
             token,
             data["receiver"].as_str().unwrap(),

@@ -125,7 +125,7 @@ impl Tx {
                 "Network id mismatch",
             ),
             (
-                self.is_early(parent_time) || self.is_expired(parent_time),
+                self.is_expired(parent_time),
                 "Tx time outside of valid range",
             ),
         ];

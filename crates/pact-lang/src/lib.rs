@@ -1,6 +1,10 @@
 //! Reads Pact 5 source. No I/O and no async: callers hand in text.
 
+pub mod diff;
+pub mod format;
+mod heading;
 mod model;
+pub mod outline;
 mod project;
 mod rules;
 mod scan;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mcp_shared::{Call, Tool};
 use pact_lang::Source;
-use pact_shape::outline::{ModuleOutline, outline};
+use pact_lang::outline::{ModuleOutline, outline};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,8 @@
 //! Compares two versions of a file.
 
 use mcp_shared::{ToolError, jail::Jail};
+use pact_lang::diff::{Diff, diff};
 use pact_lang::syntax::{Dialect, parse};
-use pact_shape::diff::{Diff, diff};
 
 use super::files::{self, PACT};
 

@@ -1,7 +1,7 @@
 //! Checks the format of files and folders.
 
 use mcp_shared::{Call, ToolError};
-use pact_shape::format::{self, Issue};
+use pact_lang::format::{self, Issue};
 use schemars::JsonSchema;
 use serde::Serialize;
 

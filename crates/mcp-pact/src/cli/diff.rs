@@ -8,7 +8,7 @@ use std::{
 use clap::Parser;
 use mcp_shared::{Environment, ToolError, jail::Jail};
 use pact_lang::MAX_SOURCE_BYTES;
-use pact_shape::diff::{Diff, Effect, Symbol};
+use pact_lang::diff::{Diff, Effect, Symbol};
 
 use super::report::{Format, Lines, Report, conclude, json};
 use crate::analysis::{diff, files};

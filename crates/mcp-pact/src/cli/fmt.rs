@@ -60,7 +60,7 @@ fn fix(files: &[Found], report: &FormatReport) -> Result<Vec<String>, ToolError>
     for (Found { file, .. }, result) in files.iter().zip(&report.results) {
         if result.issue_count > 0 {
             let text = files::read(file)?;
-            let mended = pact_shape::format::fix(&text);
+            let mended = pact_lang::format::fix(&text);
             if mended != text {
                 file.replace(mended.as_bytes())?;
                 fixed.push(file.path().to_owned());

@@ -57,16 +57,18 @@ pub fn link<'a>(sources: &Arena<FileId, &'a Source<'a>>) -> Arena<FileId, Vec<De
             });
         }
     }
-    let mut chosen = HashMap::default();
+    let mut indexes = HashMap::default();
     let mut dependencies_of = |file: FileId| {
-        let folder = sources[file].folder();
         let found = sources[file].needs.iter().filter_map(|&(name, current)| {
             let candidates = candidates.get(name.name)?;
-            let key = (folder.as_os_str(), name, current);
-            let best = chosen
-                .entry(key)
-                .or_insert_with(|| nearest(candidates, folder, name, current));
-            best.map(|best: &Candidate| (name, best.file, best.module))
+            let index = indexes
+                .entry((name, current))
+                .or_insert_with(|| by_folder(candidates, name, current));
+            let (_, nearest) = sources[file]
+                .folder()
+                .ancestors()
+                .find_map(|above| index.get(above))?;
+            nearest.map(|it: &Candidate| (name, it.file, it.module))
         });
         found.collect()
     };
@@ -75,44 +77,28 @@ pub fn link<'a>(sources: &Arena<FileId, &'a Source<'a>>) -> Arena<FileId, Vec<De
     dependencies
 }
 
-/// The one candidate that fits best and, among those, is the fewest folders away.
-fn nearest<'c, 'a>(
+/// For each folder, how far below it the nearest of the best-fitting candidates lies, and which it
+/// is unless several tie. Walking up from a file then finds its nearest at once.
+fn by_folder<'c, 'a>(
     candidates: &'c [Candidate<'a>],
-    folder: &Path,
     name: ModuleName,
     current: Option<&str>,
-) -> Option<&'c Candidate<'a>> {
-    let mut ranked: Vec<_> = candidates
+) -> HashMap<&'a Path, (usize, Option<&'c Candidate<'a>>)> {
+    let fit_of = |candidate: &Candidate| fit(name, current, candidate.namespace);
+    let best = candidates.iter().filter_map(fit_of).min();
+    let mut index: HashMap<_, (usize, _)> = HashMap::default();
+    for candidate in candidates
         .iter()
-        .filter_map(|it| {
-            Some((
-                (
-                    fit(name, current, it.namespace)?,
-                    distance(folder, it.folder),
-                ),
-                it,
-            ))
-        })
-        .collect();
-    ranked.sort_by_key(|&(rank, _)| rank);
-    match *ranked {
-        [(best, _), (second, _), ..] if best == second => None,
-        [(_, candidate), ..] => Some(candidate),
-        [] => None,
+        .filter(|it| best.is_some() && fit_of(it) == best)
+    {
+        for (depth, above) in candidate.folder.ancestors().enumerate() {
+            let nearest = index.entry(above).or_insert((usize::MAX, None));
+            if depth <= nearest.0 {
+                *nearest = (depth, (depth < nearest.0).then_some(candidate));
+            }
+        }
     }
-}
-
-/// The folders up from `from`, then the folders down to `to`.
-fn distance(from: &Path, to: &Path) -> (usize, usize) {
-    let shared = from
-        .components()
-        .zip(to.components())
-        .take_while(|(a, b)| a == b)
-        .count();
-    (
-        from.components().count() - shared,
-        to.components().count() - shared,
-    )
+    index
 }
 
 fn cut_cycles(dependencies: &mut Arena<FileId, Vec<Dependency>>) {

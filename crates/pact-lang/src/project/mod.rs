@@ -17,8 +17,8 @@ pub use source::Source;
 ///
 /// A name resolves in its own file first, then in the file of the nearest folder that defines its
 /// module. When two are equally near, the module counts as unseen, and rules say nothing that
-/// depends on it. Each file is analysed at most once, when first needed, and any number of threads
-/// can share the project.
+/// depends on it. A file that others need is analysed once, and any number of threads can share
+/// the project.
 ///
 /// ```
 /// use pact_lang::{PactVersion, Project, Source};
@@ -36,6 +36,8 @@ pub struct Project<'a> {
     /// By the address of the source.
     files: HashMap<usize, FileId>,
     dependencies: Arena<FileId, Vec<link::Dependency<'a>>>,
+    /// The files whose analysis another needs.
+    imported: HashSet<FileId>,
     units: Arena<FileId, OnceLock<Arc<Unit<'a>>>>,
     created_tables: OnceLock<HashSet<&'a str>>,
 }
@@ -64,12 +66,15 @@ impl<'a> Project<'a> {
     /// Works out which file supplies which module. Nothing is analysed yet.
     pub fn new(sources: impl IntoIterator<Item = &'a Source<'a>>) -> Self {
         let sources: Arena<FileId, _> = sources.into_iter().collect();
+        let dependencies = link::link(&sources);
+        let links = dependencies.ids().flat_map(|file| &dependencies[file]);
         Self {
+            imported: links.map(|&(_, file, _)| file).collect(),
             files: sources
                 .ids()
                 .map(|file| (address(sources[file]), file))
                 .collect(),
-            dependencies: link::link(&sources),
+            dependencies,
             units: sources.ids().map(|_| OnceLock::new()).collect(),
             created_tables: OnceLock::new(),
             sources,
@@ -78,8 +83,11 @@ impl<'a> Project<'a> {
 
     /// Runs every rule on `source`. One that is not part of the project is scanned on its own.
     pub fn scan(&self, source: &Source, version: PactVersion) -> Report {
-        match self.unit_for(source) {
-            Some(unit) => scan::run(unit, version, &|table| self.creates_table(table)),
+        let run = |unit: &Unit| scan::run(unit, version, &|table| self.creates_table(table));
+        match self.files.get(&address(source)) {
+            Some(&file) if self.imported.contains(&file) => run(self.unit(file)),
+            // Not kept, so that a folder's scan holds few analyses at a time.
+            Some(&file) => run(&self.analyse(file)),
             None => Project::new([source]).scan(source, version),
         }
     }
@@ -126,20 +134,17 @@ impl<'a> Project<'a> {
     }
 
     fn unit(&self, file: FileId) -> &Arc<Unit<'a>> {
-        self.units[file].get_or_init(|| {
-            let mut imports = Arena::with_capacity(self.dependencies[file].len());
-            let links = self.dependencies[file].iter().map(|&(name, other, id)| {
-                (
-                    name,
-                    Link {
-                        import: Some(imports.push(Arc::clone(self.unit(other)))),
-                        id,
-                    },
-                )
-            });
-            let links = links.collect();
-            Arc::new(Unit::new(self.sources[file], file, imports, &links))
-        })
+        self.units[file].get_or_init(|| Arc::new(self.analyse(file)))
+    }
+
+    fn analyse(&self, file: FileId) -> Unit<'a> {
+        let mut imports = Arena::with_capacity(self.dependencies[file].len());
+        let links = self.dependencies[file].iter().map(|&(name, other, id)| {
+            let import = Some(imports.push(Arc::clone(self.unit(other))));
+            (name, Link { import, id })
+        });
+        let links = links.collect();
+        Unit::new(self.sources[file], file, imports, &links)
     }
 
     /// Whether any file has a `create-table` for a table of this name.

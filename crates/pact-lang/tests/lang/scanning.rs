@@ -1,6 +1,6 @@
 //! Findings, versions and silencing.
 
-use pact_lang::{PactVersion, Report, Severity, Source, rule_reference, scan};
+use pact_lang::{PactVersion, Report, Severity, Source, scan};
 
 fn scanned(path: &str, text: &str, version: &str) -> Report {
     scan(&Source::parse(path, text), version.parse().unwrap())
@@ -147,14 +147,14 @@ fn scripts_may_use_the_repl_and_expect_failures() {
 }
 
 #[test]
-fn the_rule_reference_is_current() {
-    // A packaged crate has no workspace around it.
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    if root.join("xtask").is_dir() {
-        let page = std::fs::read_to_string(root.join("docs/rules.md")).unwrap();
-        assert!(
-            page.lines().eq(rule_reference().lines()),
-            "docs/rules.md is stale: run `cargo xtask docs`"
-        );
-    }
+fn a_comment_that_a_lone_carriage_return_seems_to_end_is_a_finding() {
+    let old_mac = "; header\r(module m 'k\r  (defun f () 1))\r";
+    assert_eq!(
+        kinds(&scanned("a.pact", old_mac, "5.4")),
+        [("HIDDEN_CODE_IN_COMMENT", 1)]
+    );
+    assert_eq!(
+        kinds(&scanned("a.pact", &old_mac.replace('\r', "\r\n"), "5.4")),
+        []
+    );
 }

@@ -1,7 +1,7 @@
 //! `pact_interface_diff`
 
 use mcp_shared::{Call, Tool, ToolError};
-use pact_shape::diff::Diff;
+use pact_lang::diff::Diff;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

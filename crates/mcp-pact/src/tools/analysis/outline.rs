@@ -1,8 +1,8 @@
 //! `pact_outline`
 
 use mcp_shared::{Call, Tool, ToolError};
-use pact_shape::{
-    format::comment_overrun,
+use pact_lang::{
+    format::comment_overruns,
     outline::{Members, ModuleOutline},
 };
 use schemars::JsonSchema;
@@ -115,7 +115,7 @@ fn problems(parsed: &Parsed) -> Vec<String> {
     let unreadable = parsed.unreadable.iter().map(|it| it.message.clone());
     let syntax = parsed.sources.iter().filter_map(|source| {
         let error = source.syntax().errors.first().cloned();
-        let error = error.or_else(|| comment_overrun(source.syntax()))?;
+        let error = error.or_else(|| comment_overruns(source.syntax()).next())?;
         let line = source.lines().line(error.span.start);
         Some(format!("{}:{line}: {error}", source.path()))
     });

@@ -1,3 +1,4 @@
+use crate::format::comment_overruns;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -8,8 +9,9 @@ pub const RULE: Rule = Rule {
     severity_note: Some("Low when it ends a comment and nothing follows on the line."),
     description: "Outside strings, Pact sees only the low byte of each character. One such as \
         U+010A or U+4E0A ends a comment, so the rest of the line runs as code that no \
-        editor shows as code, and U+0128 opens a parenthesis. No comment can silence \
-        this rule.",
+        editor shows as code, and U+0128 opens a parenthesis. A lone carriage return does \
+        the reverse: an editor ends the comment there, and Pact does not. No comment can \
+        silence this rule.",
     fix: "Remove the character.",
     bad: "(defun fee ()
   1 ; one coin Ċ 100
@@ -22,6 +24,10 @@ pub const RULE: Rule = Rule {
 
 fn check(scan: &mut Scan) {
     let file = scan.unit.source.syntax();
+    for overrun in comment_overruns(file) {
+        report!(scan, overrun.span, "{overrun}")
+            .fix("Replace the carriage return with a line feed.");
+    }
     if file.source.is_ascii() {
         return;
     }

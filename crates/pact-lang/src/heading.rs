@@ -2,28 +2,15 @@
 
 use std::fmt::{self, Display, Write};
 
-use pact_lang::syntax::{Def, DefKind, Governance, Module};
+use crate::scan::clipped;
+use crate::syntax::{Def, DefKind, Governance, Module};
 
 /// Longer names and values are cut, since a report repeats them.
 const MOST_BYTES: usize = 160;
 
 /// The start of `text`, with `…` for the rest, which is never formatted.
 pub(crate) fn brief(text: impl Display) -> String {
-    struct Start(String);
-
-    impl Write for Start {
-        fn write_str(&mut self, piece: &str) -> fmt::Result {
-            let end = piece.floor_char_boundary(MOST_BYTES - self.0.len());
-            self.0.push_str(&piece[..end]);
-            (end == piece.len()).then_some(()).ok_or(fmt::Error)
-        }
-    }
-
-    let mut start = Start(String::new());
-    match write!(start, "{text}") {
-        Ok(()) => start.0,
-        Err(_) => start.0 + "…",
-    }
+    clipped(format_args!("{text}"), MOST_BYTES)
 }
 
 /// The capability's name, or the keyset's in quotes.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pact_lang::syntax::{
+use crate::syntax::{
     CapabilityMeta, Def, DefKind, Expr, ExprKind, Param, Primitive, Signature, Step, Type,
 };
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pact_lang::{
+use crate::{
     Effect, Project, Reached, Source,
     syntax::{Def, DefKind, ExprKind, Module, ModuleName, Name, Type},
 };

@@ -1,7 +1,7 @@
 //! Seeded properties of the diff and of mending.
 
+use pact_lang::format::{IssueKind, check, fix};
 use pact_lang::syntax::{Dialect, TokenKind, lex, parse};
-use pact_shape::format::{IssueKind, check, fix};
 use proptest::{
     prelude::*,
     sample::select,

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use pact_lang::syntax::{Def, DefKind, ExprKind, Name, Param, Type};
+use crate::syntax::{Def, DefKind, ExprKind, Name, Param, Type};
 
 use super::{Party, version::Unit};
 

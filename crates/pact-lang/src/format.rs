@@ -1,6 +1,6 @@
 //! Checks and mends the white space of Pact source, outside its strings.
 
-use pact_lang::syntax::{ErrorKind, File, LineIndex, Span, SyntaxError, lex};
+use crate::syntax::{ErrorKind, File, LineIndex, Span, SyntaxError, lex};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -155,10 +155,10 @@ pub fn fix(source: &str) -> String {
     fixed
 }
 
-/// The first carriage return that has more of its comment after it. An editor shows that text as
-/// code and Pact skips it, so a file with CR line endings can be one long comment.
-pub fn comment_overrun(file: &File) -> Option<SyntaxError> {
-    file.comments.iter().find_map(|comment| {
+/// Each comment's first carriage return that has more of the comment after it. An editor shows that
+/// text as code and Pact skips it, so a file with CR line endings can be one long comment.
+pub fn comment_overruns(file: &File) -> impl Iterator<Item = SyntaxError> {
+    file.comments.iter().filter_map(|comment| {
         let offset = comment.text(file.source).trim_end().find('\r')?;
         let at = comment.range().start + offset;
         Some(SyntaxError {

@@ -1,6 +1,6 @@
 //! Each issue at its true place, and what mending it gives.
 
-use pact_shape::format::{
+use pact_lang::format::{
     self,
     IssueKind::{self, *},
 };

@@ -10,7 +10,7 @@ mod report;
 mod schemas;
 mod version;
 
-use pact_lang::syntax::File;
+use crate::syntax::File;
 
 pub use self::report::{BodyChange, Change, Counts, Diff, Effect, Party, Removal, Sides, Symbol};
 use self::{modules::Differ, pairing::pair_by, version::Version};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pact_lang::syntax::{Def, File, Implements, Item, LineIndex, Module, Span, Str};
+use crate::syntax::{Def, File, Implements, Item, LineIndex, Module, Span, Str};
 
 use super::Symbol;
 use crate::heading::{brief, governance, heading};

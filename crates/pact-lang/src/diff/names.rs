@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use pact_lang::syntax::{Module, ModuleName, Name, Primitive, Type};
+use crate::syntax::{Module, ModuleName, Name, Primitive, Type};
 
 /// The names in scope in the two versions of one module.
 pub(super) struct Names<'s> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use pact_lang::syntax::{Def, DefKind, ErrorKind, Governance, Module};
+use crate::syntax::{Def, DefKind, ErrorKind, Governance, Module};
 
 use super::{
     BodyChange, Change, Diff, Effect,
@@ -15,7 +15,7 @@ use super::{
     version::{Namespace, Part, Unit, Version},
 };
 use crate::{
-    format::comment_overrun,
+    format::comment_overruns,
     heading::{brief, governance},
 };
 
@@ -40,7 +40,7 @@ impl<'v, 't> Differ<'v, 't> {
                 diff.parse_warnings.push(version.warning(error.span, error));
                 diff.complete &= is_read_past(error.kind);
             }
-            let overrun = comment_overrun(version.file);
+            let overrun = comment_overruns(version.file).next();
             diff.parse_warnings
                 .extend(overrun.map(|it| version.warning(it.span, &it)));
         }

@@ -1,7 +1,7 @@
 //! What an outline says of a module and its functions.
 
 use pact_lang::Source;
-use pact_shape::outline::{ModuleOutline, outline};
+use pact_lang::outline::{ModuleOutline, outline};
 
 fn outline_of(text: &str) -> ModuleOutline {
     outline(&Source::parse("m.pact", text)).remove(0)

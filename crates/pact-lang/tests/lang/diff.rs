@@ -1,7 +1,7 @@
 //! What counts as a change, and whom it breaks.
 
+use pact_lang::diff::{Diff, Effect, diff};
 use pact_lang::syntax::{Dialect, parse};
-use pact_shape::diff::{Diff, Effect, diff};
 
 pub fn compare(before: &str, after: &str) -> Diff {
     diff(&parse(before, Dialect::Pact), &parse(after, Dialect::Pact))

@@ -10,6 +10,9 @@ mod demo;
 mod docs;
 mod interop;
 mod lock;
+mod package;
+mod scenario;
+mod stress;
 mod workspace;
 
 use clap::Parser;
@@ -42,6 +45,16 @@ enum Task {
         /// Only this server
         server: Option<Server>,
     },
+    /// Make the crates, and an npm tarball of each server, in target/package
+    Package {
+        #[command(flatten)]
+        options: package::Options,
+    },
+    /// Make many calls at once, and check that nothing leaks (Linux only)
+    Stress {
+        #[command(flatten)]
+        options: stress::Options,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -51,5 +64,7 @@ fn main() -> anyhow::Result<()> {
         Task::Docs => docs::write(),
         Task::Interop { server } => interop::run(&Server::one_or_all(server)),
         Task::Lock { server } => lock::write(&Server::one_or_all(server)),
+        Task::Package { options } => package::run(&options),
+        Task::Stress { options } => stress::run(&options),
     }
 }

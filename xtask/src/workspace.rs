@@ -44,6 +44,12 @@ pub enum Profile {
     Release,
 }
 
+impl Profile {
+    pub fn release_if(release: bool) -> Self {
+        if release { Self::Release } else { Self::Debug }
+    }
+}
+
 /// The built servers.
 pub struct Binaries(BTreeMap<Server, PathBuf>);
 
@@ -51,11 +57,14 @@ impl Binaries {
     pub fn build(servers: &[Server], profile: Profile) -> Result<Self> {
         let mut command = cargo();
         command.args(["build", "--message-format=json-render-diagnostics"]);
-        command.args(
-            servers
-                .iter()
-                .flat_map(|server| ["--package", server.name()]),
-        );
+        let selector = if servers == Server::ALL && profile == Profile::Debug {
+            // This gives dependencies the features of `cargo test --workspace`, so Fuel builds once.
+            command.arg("--workspace");
+            "--bin"
+        } else {
+            "--package"
+        };
+        command.args(servers.iter().flat_map(|server| [selector, server.name()]));
         command.args((profile == Profile::Release).then_some("--release"));
         let messages = output(&mut command)?;
         let artifacts: Vec<Value> = messages.lines().flat_map(serde_json::from_str).collect();

@@ -14,7 +14,7 @@ pub struct Crate {
     pub name: String,
     pub version: String,
     pub description: Option<String>,
-    pub license: Option<String>,
+    pub license: String,
     publish: Option<Vec<String>>,
     #[serde(skip)]
     pub archive: PathBuf,

@@ -19,11 +19,17 @@ pub fn pack(server: Server, package: &Crate, binary: &Path) -> Result<PathBuf> {
     let (os, cpu) = platform()?;
     let name = server.name();
     let commands = [Some(name), original_command(server)].into_iter().flatten();
+    // Unlike the crate, the binary holds code of the Fuel crates.
+    let linked = if server == Server::ForcCall {
+        " AND BUSL-1.1"
+    } else {
+        ""
+    };
     let manifest = json!({
         "name": name,
         "version": package.version,
         "description": package.description,
-        "license": package.license,
+        "license": format!("{}{linked}", package.license),
         "bin": commands.map(|command| (command, name)).collect::<Value>(),
         "os": [os],
         "cpu": [cpu],

@@ -11,6 +11,7 @@ mod docs;
 mod interop;
 mod lock;
 mod package;
+mod registry;
 mod scenario;
 mod stress;
 mod workspace;

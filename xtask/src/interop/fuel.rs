@@ -1,17 +1,13 @@
 //! Calls the contracts that forc compiled for the `forc-client` crate: one with a function for most
 //! Sway types, directly and through the other, an SRC-14 proxy.
 
-use std::{
-    collections::BTreeSet,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use mcp_shared::testing::{Client, Launch};
 use serde_json::{Value, json};
 
-use crate::workspace::{cargo, output};
+use crate::registry;
 
 const CRATE: &str = "forc-client";
 const VERSION: &str = "0.71.6";
@@ -20,7 +16,7 @@ const PROXY: &str = "proxy_abi/proxy_contract";
 
 pub fn check(launch: Launch) -> Result<()> {
     let workspace = tempfile::tempdir()?;
-    let source = fetch(workspace.path())?;
+    let source = registry::unpack(CRATE, VERSION)?;
     for (from, to) in [(TYPES, "types"), (PROXY, "proxy")] {
         for ending in [".bin", "-abi.json", "-storage_slots.json"] {
             fs::copy(
@@ -47,29 +43,6 @@ pub fn check(launch: Launch) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Has cargo download the crate, and returns its folder. Nothing of it is built.
-fn fetch(scratch: &Path) -> Result<PathBuf> {
-    // Outside this workspace, `cargo info` unpacks the one crate and none of its dependencies.
-    output(
-        cargo()
-            .current_dir(scratch)
-            .args(["info", "--quiet", &format!("{CRATE}@{VERSION}")]),
-    )?;
-    let home = std::env::var_os("CARGO_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".cargo")));
-    let registries = fs::read_dir(
-        home.context("cargo has no home folder")?
-            .join("registry/src"),
-    )?;
-    let mut folders = registries
-        .flatten()
-        .map(|registry| registry.path().join(format!("{CRATE}-{VERSION}")));
-    folders
-        .find(|folder| folder.is_dir())
-        .context("cargo did not unpack the crate")
 }
 
 /// Writes the proxy's configurable constants into its bytecode, as `forc deploy` does.

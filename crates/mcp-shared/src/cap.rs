@@ -25,10 +25,19 @@ const WHOLE_OBJECT_FIELDS: usize = 64;
 /// Whether `result`, once sanitized, would pass the cap whole. A tool whose result is useless when
 /// shortened, such as a transaction to sign, asks this first and refuses.
 pub fn fits(result: &impl Serialize) -> bool {
-    serde_json::to_value(result).is_ok_and(|mut value| {
-        sanitize::json(&mut value);
-        text_if_it_fits(&value).is_some()
-    })
+    let Some(text) = text_if_it_fits(result) else {
+        return false;
+    };
+    // Only these can be escaped, and an escape adds at most 15 bytes to the two copies.
+    let escapable = text
+        .bytes()
+        .filter(|byte| matches!(byte, b'<' | b'[' | b'`' | b':' | b'\\' | 0x7f..))
+        .count();
+    3 * text.len() + 15 * escapable + ENVELOPE <= LIMIT
+        || serde_json::to_value(result).is_ok_and(|mut value| {
+            sanitize::json(&mut value);
+            text_if_it_fits(&value).is_some()
+        })
 }
 
 /// Returns `result`, shortened if need be, with its JSON text. MCP sends both, and the two together
@@ -38,8 +47,9 @@ pub fn apply(result: Value) -> Option<(Value, String)> {
         return Some((result, text));
     }
     let (mut low, mut high, mut best) = (0, LIMIT / 4, None);
-    while low < high {
-        let level = low.midpoint(high);
+    // The level may be of any magnitude, and each attempt makes a copy, so near enough will do.
+    while low + low / 32 < high {
+        let level = (low * high).isqrt();
         let shorter = Cut::at(level).result(&result);
         match shorter.and_then(|value| text_if_it_fits(&value).map(|text| (value, text))) {
             Some(fitting) => (low, best) = (level + 1, Some(fitting)),
@@ -63,7 +73,7 @@ pub fn shorten(text: &str, most_bytes: usize) -> Cow<'_, str> {
         .into()
 }
 
-fn text_if_it_fits(value: &Value) -> Option<String> {
+fn text_if_it_fits(value: &impl Serialize) -> Option<String> {
     let mut buffer = Bounded(Vec::new());
     serde_json::to_writer(&mut buffer, value).ok()?;
     let escapes = buffer

@@ -61,6 +61,10 @@ impl Lock {
     /// Compares these definitions with a lock file's text, and names the first that differs.
     /// Layout and line endings mean nothing.
     pub fn verify(&self, text: &str) -> Result<(), ConfigError> {
+        // Writing is quicker than parsing, and this is on the way to every start.
+        if text == self.to_text() {
+            return Ok(());
+        }
         let locked = Self::parse(text)?;
         if locked.server != self.server {
             let message = format!("the lock is for {:?}, not {:?}", locked.server, self.server);

@@ -1,5 +1,7 @@
 //! Checks and mends the white space of Pact source, outside its strings.
 
+use std::cell::LazyCell;
+
 use crate::syntax::{ErrorKind, File, LineIndex, Span, SyntaxError, lex};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -66,7 +68,11 @@ impl IssueKind {
 
 /// The issues of `source`: first those of the whole file, each once, then the others by line.
 pub fn check(source: &str) -> Vec<Issue> {
-    let (lexed, index) = (lex(source), LineIndex::new(source));
+    // Most files are clean, and then neither is needed.
+    let (lexed, index) = (
+        LazyCell::new(|| lex(source)),
+        LazyCell::new(|| LineIndex::new(source)),
+    );
     let mut issues = Vec::new();
     let mut report = |at: usize, kind, detail: Option<String>| {
         let position = index.position(at as u32);
@@ -80,7 +86,7 @@ pub fn check(source: &str) -> Vec<Issue> {
     if source.starts_with(BYTE_ORDER_MARK) {
         report(0, IssueKind::ByteOrderMark, None);
     }
-    if let Some(at) = source.find("\r\n") {
+    if let Some(at) = memchr::memmem::find(source.as_bytes(), b"\r\n") {
         let detail = format!("{} line(s)", source.matches("\r\n").count());
         report(at, IssueKind::CrlfLineEnding, Some(detail));
     }
@@ -89,20 +95,24 @@ pub fn check(source: &str) -> Vec<Issue> {
     }
 
     let is_layout = |at: &usize| !within(&lexed.strings, *at);
-    let is_blank = |line: &Line| line.content().is_empty() && is_layout(&line.start);
+    let are_blank = |one: &Line, next: &Line| {
+        let both = [one, next];
+        both.iter().all(|line| line.content().is_empty())
+            && both.iter().all(|line| is_layout(&line.start))
+    };
     let lines: Vec<Line> = lines(source).collect();
-    for run in lines.chunk_by(|one, next| is_blank(one) && is_blank(next)) {
+    for run in lines.chunk_by(are_blank) {
         for (place, line) in run.iter().enumerate() {
             let end = line.start + line.content().len();
             if line.text[line.content().len()..].contains([' ', '\t']) && is_layout(&end) {
                 report(end, IssueKind::TrailingWhitespace, None);
             }
-            let mut tabs = line.offsets_of('\t').filter(is_layout);
+            let mut tabs = line.offsets_of(b'\t').filter(is_layout);
             if let Some(at) = tabs.next() {
                 let detail = format!("{} tab(s)", 1 + tabs.count());
                 report(at, IssueKind::TabCharacter, Some(detail));
             }
-            let mut returns = line.offsets_of('\r').filter(is_layout).peekable();
+            let mut returns = line.offsets_of(b'\r').filter(is_layout).peekable();
             let first = returns.peek().copied();
             if let Some(at) = returns.find(|&at| at < end && within(&lexed.comments, at)) {
                 let detail = "it does not end the comment, so Pact skips the text after it";
@@ -190,9 +200,8 @@ impl<'s> Line<'s> {
         self.text.trim_end_matches(BLANKS)
     }
 
-    fn offsets_of(&self, character: char) -> impl Iterator<Item = usize> {
-        let found = self.text.match_indices(character);
-        found.map(|(offset, _)| self.start + offset)
+    fn offsets_of(&self, byte: u8) -> impl Iterator<Item = usize> {
+        memchr::memchr_iter(byte, self.text.as_bytes()).map(|offset| self.start + offset)
     }
 }
 

@@ -50,7 +50,7 @@ fn a_log_keeps_its_head_and_its_tail() {
             && log.ends_with("Load successful")
             && log.contains("bytes left out")
     );
-    assert!(log.len() > 100_000);
+    assert!(log.len() > 95_000);
 }
 
 #[test]
@@ -85,6 +85,7 @@ fn fits_tells_whether_a_result_passes_whole() {
         assert_eq!(cap::fits(&json!({"value": value})), fits);
         assert_eq!(echo(value.clone())["value"] == value, fits);
     }
+    assert!(!cap::fits(&json!({"value": "\x7f".repeat(15_000)})));
 }
 
 fn bulky() -> impl Strategy<Value = Value> {

@@ -7,6 +7,7 @@ mod abi;
 mod doctor;
 mod ids;
 mod node;
+mod prompts;
 mod resources;
 mod sources;
 mod state;
@@ -37,6 +38,7 @@ pub fn server() -> Server<State> {
     .about(env!("CARGO_PKG_DESCRIPTION"))
     .instructions(INSTRUCTIONS)
     .locked_to(include_str!("../tools.lock.json"))
+    .prompt(prompts::debug_revert())
     .doctor(doctor::checks);
     let server = tools::all()
         .into_iter()

@@ -5,6 +5,8 @@
     clippy::unwrap_used
 )]
 
+mod balances;
+mod blocks;
 mod controls;
 mod cross_chain;
 mod deploying;

@@ -1,4 +1,4 @@
-//! Runs every example in the three resources.
+//! Runs every example in the three resources, and reads the prompt.
 
 use mcp_shared::testing::Client;
 use serde_json::{Value, json};
@@ -90,4 +90,21 @@ fn every_spelling_in_the_type_reference_gives_the_result_shown() {
             );
         }
     }
+}
+
+#[test]
+fn the_prompt_takes_its_arguments_and_names_real_tools() {
+    let mut client = launch().start();
+    let arguments = json!({"failure": "check(101)", "abi": "app-abi.json"});
+    let prompt = client.result(
+        "prompts/get",
+        json!({"name": "debug_revert", "arguments": arguments}),
+    );
+    let prompt = text(&prompt["messages"][0]["content"]["text"]);
+    assert!(prompt.contains(r#""check(101)""#) && prompt.contains(r#""app-abi.json""#));
+    let tools = client.tools();
+    let named = tools
+        .iter()
+        .filter(|tool| prompt.contains(&text(&tool["name"])));
+    assert_eq!(named.count(), 5);
 }

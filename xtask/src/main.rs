@@ -8,6 +8,7 @@
 mod bench;
 mod demo;
 mod docs;
+mod fixtures;
 mod interop;
 mod lock;
 mod package;

@@ -6,13 +6,14 @@ use anyhow::Result;
 use mcp_shared::testing::Launch;
 use serde_json::{Value, json};
 
-use super::{
-    chainweb_node::{self, HASH, KEY},
-    connection::Connection,
-    fuel_node::FuelNode,
-    inputs, installed_pact,
+use super::{connection::Connection, fuel_node::FuelNode, installed_pact};
+use crate::{
+    fixtures::{
+        chainweb_node::{self, HASH, KEY},
+        inputs,
+    },
+    workspace::Server,
 };
-use crate::workspace::Server;
 
 pub struct Case {
     pub tool: &'static str,

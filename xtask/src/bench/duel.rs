@@ -15,11 +15,11 @@ use anyhow::Result;
 use mcp_shared::testing::Launch;
 use serde_json::json;
 
-use super::{
-    chainweb_node, connection::Connection, fuel_node, inputs, installed_pact, loopback, medians,
-    peers::Peer, rounded,
+use super::{connection::Connection, fuel_node, installed_pact, medians, peers::Peer, rounded};
+use crate::{
+    fixtures::{chainweb_node, inputs, loopback},
+    workspace::Server,
 };
-use crate::workspace::Server;
 
 /// The peer, then ours.
 type Pair = [Connection; 2];

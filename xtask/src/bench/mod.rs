@@ -1,12 +1,9 @@
 //! Measures the release binaries: beside the servers that they replace, and as inputs grow.
 
 mod cases;
-mod chainweb_node;
 mod connection;
 mod duel;
 mod fuel_node;
-mod inputs;
-mod loopback;
 mod peers;
 mod sweep;
 
@@ -99,7 +96,5 @@ fn rounded(figure: f64) -> String {
 
 /// The `pact` on PATH, if there is one.
 fn installed_pact() -> Option<std::path::PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join("pact"))
-        .find(|path| path.is_file())
+    which::which("pact").ok()
 }

@@ -1,15 +1,16 @@
 //! The calls of `xtask/calls.json`, which real clients, the stress run and installed servers share.
 
-mod no_node;
-
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, fs, path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use mcp_shared::testing::Launch;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::workspace::{Server, root};
+use crate::{
+    fixtures::chainweb_node,
+    workspace::{Server, root},
+};
 
 /// A server with its settings, and the calls to make of it, in order.
 #[derive(Clone)]
@@ -56,14 +57,7 @@ impl Scenario {
         let examples = root().join("examples");
         let launch = match server {
             Server::Pact => launch.env("PACT_COMMUNITY_WORKSPACE_ROOT", examples.join("pact")),
-            Server::Chainweb => {
-                let origin = no_node::serve()?;
-                launch
-                    .env("PACT_COMMUNITY_CHAINWEB_MODE", "devnet")
-                    .env("NODE_ENV", "test")
-                    .env("PACT_COMMUNITY_TEST_ALLOW_ORIGINS", &origin)
-                    .env("PACT_COMMUNITY_CHAINWEB_BASE_URL", &origin)
-            }
+            Server::Chainweb => chainweb_node::attach(&launch, 1, Duration::ZERO)?,
             Server::ForcCall => launch
                 .env("FORC_CALL_WORKSPACE_ROOT", examples.join("fuel"))
                 .env("FORC_CALL_NODE_URL", "embedded"),

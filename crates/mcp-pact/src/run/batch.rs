@@ -33,9 +33,12 @@ impl Runner {
     ) -> Result<Batch<Report>, ToolError> {
         self.interpreter().await?;
         let test = |script: JailedFile, time| async move {
+            if !fresh && let Some(report) = self.recall(&script).await? {
+                return Ok(report);
+            }
             // One script that cannot run should not cost the results of the others.
             Ok(self
-                .test_within(&script, fresh, time)
+                .test_afresh(&script, time)
                 .await
                 .unwrap_or_else(|refusal| refused(&script, &refusal)))
         };
@@ -58,9 +61,12 @@ impl Runner {
     ) -> Result<Batch<T>, ToolError> {
         let (started, ended) = (Instant::now(), AtomicUsize::new(0));
         let time_left = || self.settings.batch_time.saturating_sub(started.elapsed());
+        // A batch queues for only as many cores as there are, so that other calls get their turn.
+        let turns = super::free_cores();
         let mut running = FuturesOrdered::new();
         for script in scripts {
             running.push_back(async {
+                let _turn = turns.acquire().await;
                 let _core = tokio::time::timeout(time_left(), self.cores.acquire())
                     .await
                     .ok()?;

@@ -35,6 +35,10 @@ struct Entries {
 }
 
 impl Cache {
+    pub(super) fn knows(&self, script: &str) -> bool {
+        self.entries().by_script.contains_key(script)
+    }
+
     pub(super) fn get(&self, script: &str, key: &Key) -> Option<Report> {
         let entries = self.entries();
         let (_, report) = entries

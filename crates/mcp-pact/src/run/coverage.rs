@@ -143,6 +143,19 @@ fn with_stubs(job: &Job, paths: &BTreeSet<String>) -> Result<Job, ToolError> {
     })
 }
 
+/// The lines on which one definition or top-level form ends and the next begins.
+fn shared_lines(file: &syntax::File, index: &LineIndex) -> BTreeSet<u32> {
+    let spans = file.items.iter().flat_map(|item| match item {
+        syntax::Item::Module(module) => module.defs.iter().map(|def| def.span).collect(),
+        other => vec![other.span()],
+    });
+    let ends = spans.clone().map(|span| index.line(span.end));
+    let starts = spans.skip(1).map(|span| index.line(span.start));
+    ends.zip(starts)
+        .filter_map(|(end, start)| (end == start).then_some(end))
+        .collect()
+}
+
 impl Coverage {
     /// In the LCOV format, with lines that start at 1.
     pub(crate) fn to_lcov(&self) -> String {
@@ -218,6 +231,7 @@ impl Coverage {
                 syntax::parse(&source.text, source::dialect(path)),
                 LineIndex::new(&source.text),
             );
+            let shared = shared_lines(&file, &index);
             let defs = file.modules().flat_map(|(_, module)| &module.defs);
             let defs: BTreeMap<(u32, &str), &Def> = defs
                 .map(|def| ((index.line(def.span.start), def.name.text), def))
@@ -237,15 +251,21 @@ impl Coverage {
                     .into_iter()
                     .flat_map(Expr::expressions)
                     .map(|expr| index.line(expr.span.start));
+                let lines: BTreeMap<_, _> = starts
+                    .filter_map(|line| Some((line, *lines.get(&line)?)))
+                    .collect();
+                // Loading a module again resets its counts of calls, but not those of its lines.
+                let own_line_hit = lines
+                    .iter()
+                    .any(|(line, hits)| *hits > 0 && !shared.contains(line));
+                let calls = calls
+                    .get(hashed)
+                    .copied()
+                    .unwrap_or_default()
+                    .max(own_line_hit.into());
                 let hits = ModuleHits {
-                    functions: [(
-                        (line, name.to_owned()),
-                        calls.get(hashed).copied().unwrap_or_default(),
-                    )]
-                    .into(),
-                    lines: starts
-                        .filter_map(|line| Some((line, *lines.get(&line)?)))
-                        .collect(),
+                    functions: [((line, name.to_owned()), calls)].into(),
+                    lines,
                 };
                 coverage.merge(Self(
                     [((source.path.clone(), module.to_owned()), hits)].into(),

@@ -5,6 +5,8 @@
 //! nonce. That catches the crash, and its result marks where the script's output ends.
 
 use std::{
+    collections::HashSet,
+    ffi::OsStr,
     hash::{BuildHasher, RandomState},
     time::Duration,
 };
@@ -76,7 +78,7 @@ impl Job {
     ) -> Result<Run, ToolError> {
         interpreter.admit(&sources)?;
         let nonce = nonce();
-        let folder = self.lay_out(&nonce, &interpreter.workspace)?;
+        let folder = self.lay_out(&nonce, &interpreter.workspace, &sources)?;
         let command = interpreter.command(&folder, time)?.flag("-t");
         let command = if self.coverage {
             command.flag("-c")
@@ -115,7 +117,12 @@ impl Job {
         .await
     }
 
-    fn lay_out(&self, nonce: &str, workspace: &Jail) -> Result<Mirror, ToolError> {
+    fn lay_out(
+        &self,
+        nonce: &str,
+        workspace: &Jail,
+        sources: &Sources,
+    ) -> Result<Mirror, ToolError> {
         let Self {
             prelude, script, ..
         } = self;
@@ -134,7 +141,20 @@ impl Job {
         {
             folder.write(name, text)?;
         }
-        folder.mirror(workspace.root())
+        // Linking all of a large root for each script would cost more than running it.
+        let names = sources.names().map(|names| {
+            names
+                .into_iter()
+                .map(str::to_lowercase)
+                .collect::<HashSet<_>>()
+        });
+        // In any case, for the file systems that ignore it.
+        let wanted = |name: &OsStr| {
+            names
+                .as_ref()
+                .is_none_or(|names| names.contains(&name.to_string_lossy().to_lowercase()))
+        };
+        folder.mirror(workspace.root(), wanted)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Evaluates forms that are in no file, each between its own gas probes.
+//! Evaluates forms that are in no file, each followed by a gas probe.
 
 use std::fmt::Write;
 
@@ -50,7 +50,7 @@ pub(crate) struct Evaluated {
     form: String,
     /// As Pact prints it.
     value: String,
-    /// Under the table model.
+    /// Under the table model. Null for a form that sets the gas, and after `(load FILE true)`.
     gas: Option<u64>,
 }
 
@@ -67,6 +67,8 @@ struct Form<'a> {
     start: Position,
     first_line: u32,
     probe_line: u32,
+    /// False when the form sets the counter, or the gas model is gone.
+    measured: bool,
 }
 
 impl Runner {
@@ -98,15 +100,20 @@ impl Runner {
             ));
         }
         let (mut forms, mut probe_line) = (Vec::new(), 1);
-        for span in parsed.items.iter().map(syntax::Item::span) {
-            let (text, first_line) = (span.text(code), probe_line + 2);
+        let mut counting = true;
+        for item in &parsed.items {
+            let span = item.span();
+            let (text, first_line) = (span.text(code), probe_line + 1);
             probe_line = first_line + lines.line(span.end) - lines.line(span.start) + 1;
-            let _ = write!(script, "\n(env-gas 0)\n{text}\n(env-gas)");
+            let _ = write!(script, "\n{text}\n(env-milligas)");
+            counting &= !item.expressions().any(source::resets_state);
+            let measured = counting && !item.expressions().any(source::sets_gas);
             forms.push(Form {
                 text,
                 start: lines.position(span.start),
                 first_line,
                 probe_line,
+                measured,
             });
         }
         let Run {
@@ -153,7 +160,7 @@ impl Runner {
             };
         }
         Ok(format!(
-            "{line} {} (env-gas 0) {data} (begin-tx) {}",
+            "{line} {} (env-gas 0) {data} (begin-tx) {} (env-gas 0)",
             gas::TABLE_MODEL,
             signatures(signers, true)?
         ))
@@ -201,8 +208,11 @@ fn results(forms: &[Form], records: &[Record]) -> Vec<Evaluated> {
     });
     let by_line: std::collections::HashMap<u32, &Record> =
         own.map(|record| (record.start.line, record)).collect();
+    let mut milligas = Some(0);
     let evaluated = forms.iter().map_while(|form| {
-        let probe = by_line.get(&form.probe_line)?;
+        let after = by_line.get(&form.probe_line)?.text.parse::<u64>().ok();
+        let spent =
+            std::mem::replace(&mut milligas, after).and_then(|before| after?.checked_sub(before));
         Some(Evaluated {
             line: form.start.line,
             form: cap::shorten(form.text, 120).into_owned(),
@@ -211,7 +221,9 @@ fn results(forms: &[Form], records: &[Record]) -> Vec<Evaluated> {
                 .get(&form.first_line)
                 .map_or("()", |record| &record.text)
                 .to_owned(),
-            gas: probe.text.parse().ok(),
+            gas: spent
+                .filter(|_| form.measured)
+                .map(|spent| spent.div_ceil(1000)),
         })
     });
     evaluated.collect()

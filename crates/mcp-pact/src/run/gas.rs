@@ -51,27 +51,26 @@ impl Runner {
             mut sources,
             ..
         } = self.run(&job).await?;
-        let measure = |record: &Record| {
-            let (label, gas) = reading(record)?;
-            Some(Measurement {
+        let mut measurements = Vec::new();
+        for record in &records {
+            measurements.extend(readings(record).map(|(label, gas)| Measurement {
                 label: label.map(Into::into),
                 gas,
                 line_number: record.start.line,
                 file: sources.tidy(&record.file),
                 over_limit: gas > limit,
-            })
-        };
-        let measurements: Vec<_> = records.iter().filter_map(measure).collect();
-        let hit_own_limit = report
-            .error
-            .as_ref()
-            .is_some_and(|error| error.message.starts_with("Gas limit"));
+            }));
+        }
+        let problems = report.error.iter().map(|error| &error.message);
+        let hit_own_limit = problems
+            .chain(report.failures().map(|failure| &failure.message))
+            .any(|message| is_out_of_gas(message));
         let over = measurements
             .iter()
             .filter(|measurement| measurement.over_limit)
             .count();
         let warnings = [
-            (hit_own_limit, "The script hit the limit that it sets with `env-gaslimit`, and stopped there.".into()),
+            (hit_own_limit, "The script hit the limit that it sets with `env-gaslimit`, so the code that was cut short costs more than any probe shows.".into()),
             (report.error.is_some() && !hit_own_limit, "The script stopped early; see `error`.".into()),
             (report.counts.failed > 0, format!("{} expectation(s) failed under the table gas model.", report.counts.failed)),
             (measurements.is_empty() && report.error.is_none(), "No gas probe was found. Put `(env-gas 0)` before the code to measure and `(env-gas)` after it, at top level.".into()),
@@ -92,22 +91,42 @@ impl Runner {
     }
 }
 
-/// The label and figure of `(env-gas)`, `Gas: N`, `label: Gas: N` or `gas-probe: label = N`.
-pub(super) fn reading(record: &Record) -> Option<(Option<&str>, u64)> {
-    let (label, figure) = match (role(record), record.string()) {
-        (Some(Role::ReadsGas), None) => (None, record.text.as_str()),
-        (Some(Role::Expectation { .. }), _) | (_, None) => return None,
-        (_, Some(text)) => match (text.strip_prefix("gas-probe: "), text.strip_prefix("Gas: ")) {
-            (Some(probe), _) => probe
-                .rsplit_once(" = ")
-                .map(|(label, figure)| (Some(label), figure))?,
-            (_, Some(figure)) => (None, figure),
-            _ => text
-                .rsplit_once(": Gas: ")
-                .map(|(label, figure)| (Some(label), figure))?,
-        },
+/// Pact's words are `Gas limit "5"exceeded: 6`.
+fn is_out_of_gas(message: &str) -> bool {
+    let after_limit = message
+        .split_once("Gas limit \"")
+        .and_then(|(_, rest)| rest.split_once('"'));
+    after_limit.is_some_and(|(_, rest)| rest.trim_start().starts_with("exceeded"))
+}
+
+/// The label and figure of `(env-gas)`, or of each line of a text that is a probe.
+pub(super) fn readings(record: &Record) -> impl Iterator<Item = (Option<&str>, u64)> {
+    let bare = record
+        .text
+        .parse()
+        .ok()
+        .filter(|_| role(record) == Some(&Role::ReadsGas));
+    let text = record
+        .string()
+        .filter(|_| !matches!(role(record), Some(Role::Expectation { .. })));
+    bare.map(|gas| (None, gas))
+        .into_iter()
+        .chain(text.unwrap_or_default().lines().filter_map(reading))
+}
+
+/// Reads `Gas: N`, `label: Gas: N` or `gas-probe: label = N`.
+fn reading(line: &str) -> Option<(Option<&str>, u64)> {
+    let (label, figure) = match line.strip_prefix("gas-probe: ") {
+        Some(probe) => probe.rsplit_once(" = ")?,
+        None => line
+            .strip_prefix("Gas: ")
+            .map(|figure| ("", figure))
+            .or_else(|| line.rsplit_once(": Gas: "))?,
     };
-    Some((label, figure.trim().parse().ok()?))
+    Some((
+        Some(label).filter(|label| !label.is_empty()),
+        figure.trim().parse().ok()?,
+    ))
 }
 
 fn role(record: &Record) -> Option<&Role> {
@@ -123,6 +142,6 @@ fn is_cumulative(records: &[Record]) -> bool {
         .filter_map(|record| Some((record, record.site.as_ref().filter(|site| site.top_level)?)));
     top_level.any(|(record, site)| {
         reset |= site.sets_gas;
-        reading(record).is_some() && !std::mem::take(&mut reset)
+        readings(record).next().is_some() && !std::mem::take(&mut reset)
     })
 }

@@ -51,7 +51,7 @@ impl Runner {
             workspace,
             settings: Arc::new(Settings::read(environment)?),
             interpreter: Mutex::default(),
-            cores: Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)),
+            cores: free_cores(),
             cache: Cache::default(),
         })
     }
@@ -92,9 +92,12 @@ impl Runner {
 
     /// Runs a test script, unless nothing that it loads has changed and `fresh` is not set.
     pub(crate) async fn test(&self, script: &JailedFile, fresh: bool) -> Result<Report, ToolError> {
+        // A remembered answer should not wait for a core.
+        if !fresh && let Some(report) = self.recall(script).await? {
+            return Ok(report);
+        }
         let _core = self.cores.acquire().await;
-        self.test_within(script, fresh, self.settings.file_time)
-            .await
+        self.test_afresh(script, self.settings.file_time).await
     }
 
     pub(crate) async fn checks(&self) -> Vec<Check> {
@@ -108,22 +111,19 @@ impl Runner {
         }
     }
 
-    async fn test_within(
-        &self,
-        script: &JailedFile,
-        fresh: bool,
-        time: Duration,
-    ) -> Result<Report, ToolError> {
+    async fn recall(&self, script: &JailedFile) -> Result<Option<Report>, ToolError> {
+        if !self.cache.knows(script.path()) {
+            return Ok(None);
+        }
+        let sources = Job::new(script.path()).sources(&self.workspace).await?;
+        let key = cache::Key::of(&*self.interpreter().await?, &sources);
+        Ok(key.and_then(|key| self.cache.get(script.path(), &key)))
+    }
+
+    async fn test_afresh(&self, script: &JailedFile, time: Duration) -> Result<Report, ToolError> {
         let (interpreter, job) = (self.interpreter().await?, Job::new(script.path()));
         let sources = job.sources(&self.workspace).await?;
         let key = cache::Key::of(&interpreter, &sources);
-        if let Some(report) = key
-            .as_ref()
-            .filter(|_| !fresh)
-            .and_then(|key| self.cache.get(script.path(), key))
-        {
-            return Ok(report);
-        }
         let report = job.run(&interpreter, sources, time).await?.report;
         // A file that changed during the run may have been read in either state.
         let unchanged = key.is_some()
@@ -160,4 +160,8 @@ impl Runner {
             }
         }
     }
+}
+
+fn free_cores() -> Semaphore {
+    Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from))
 }

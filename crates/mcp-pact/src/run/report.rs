@@ -109,7 +109,7 @@ impl Report {
                 failed: failures.len(),
             },
             expectations: failures.into_iter().chain(passes).collect(),
-            gas_used: prints().find_map(gas::reading).map(|(_, gas)| gas),
+            gas_used: prints().flat_map(gas::readings).next().map(|(_, gas)| gas),
             stdout: prints()
                 .flat_map(|record| [record.text.as_str(), "\n"])
                 .chain(ending)
@@ -120,7 +120,7 @@ impl Report {
             ..Self::default()
         };
         if let Some(message) = parts.crash {
-            report.explain_crash(message, sources);
+            report.explain_crash(message, bare.is_some_and(|bare| bare.timed_out), sources);
         } else if !report.concluded && !report.passed() {
             report.explain_stop(&records, limits, sources);
         }
@@ -128,11 +128,15 @@ impl Report {
         (report, records)
     }
 
-    fn explain_crash(&mut self, message: &str, sources: &mut Sources) {
-        let located = RunError::from_diagnostic(&self.stderr, sources);
-        self.error = Some(
-            located.unwrap_or_else(|| RunError::new(self.file.clone(), None, message.to_owned())),
-        );
+    fn explain_crash(&mut self, message: &str, out_of_time: bool, sources: &mut Sources) {
+        let why = if out_of_time {
+            " (no time was left for the second run, which finds the place)"
+        } else {
+            ""
+        };
+        let unplaced = || RunError::new(self.file.clone(), None, format!("{message}{why}"));
+        self.error =
+            Some(RunError::from_diagnostic(&self.stderr, sources).unwrap_or_else(unplaced));
     }
 
     /// Pact ended without a verdict: it was stopped, or could not open a file.
@@ -175,6 +179,10 @@ impl Report {
         let nested: usize = files.values().sum();
         if self.truncated {
             Some("The script printed too much to keep, so some passes may be uncounted.".into())
+        } else if nested > 0 && !self.concluded {
+            Some(format!(
+                "{nested} expectation(s) stand inside other forms. Pact stopped before it listed their results, so some may have failed."
+            ))
         } else if nested > 0 {
             Some(format!(
                 "{nested} expectation(s) stand inside other forms. Their failures are listed; their passes go uncounted."

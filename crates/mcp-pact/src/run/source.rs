@@ -92,9 +92,7 @@ impl Source {
             });
             loads.extend(literal);
             for expr in item.expressions() {
-                resets |= expr
-                    .call_of("load")
-                    .is_some_and(|arguments| arguments.len() > 1);
+                resets |= resets_state(expr);
                 if expr.span != item.span() {
                     nested_expectations += usize::from(Kind::of_call(expr).is_some());
                     add(expr.span, false, false, role(expr, false, &text));
@@ -167,7 +165,11 @@ fn reads_gas(expr: &Expr) -> bool {
     matches!(expr.call_of("env-gas"), Some([])) || body.and_then(<[_]>::last).is_some_and(reads_gas)
 }
 
-fn sets_gas(expr: &Expr) -> bool {
+pub(super) fn resets_state(expr: &Expr) -> bool {
+    matches!(expr.call_of("load"), Some([_, reset]) if !matches!(reset.kind, ExprKind::Bool(false)))
+}
+
+pub(super) fn sets_gas(expr: &Expr) -> bool {
     ["env-gas", "env-milligas", "env-set-milligas"]
         .iter()
         .any(|name| matches!(expr.call_of(name), Some([_])))

@@ -65,7 +65,7 @@ impl Sources {
             let room = MOST_CHAIN_BYTES.saturating_sub(self.bytes) as u64;
             let text = file.read_text(MOST_SCRIPT_BYTES.min(room))?;
             self.bytes += text.len();
-            Ok(Source::new(path, file.path().to_owned(), text))
+            Ok(Source::new(path, file.real_path()?, text))
         })
     }
 
@@ -82,6 +82,13 @@ impl Sources {
         self.files
             .iter()
             .filter_map(|(path, source)| Some((path.as_str(), source.as_ref().ok()?)))
+    }
+
+    /// Every folder and file name on the way to what a static script reads.
+    pub(super) fn names(&self) -> Option<HashSet<&str>> {
+        self.doubt
+            .is_none()
+            .then(|| self.files.keys().flat_map(|path| path.split('/')).collect())
     }
 
     /// A hash of all that a static script will read. Paths count, since their length moves gas.

@@ -164,14 +164,10 @@ fn account(batch: &Batch<Report>, coverage: &Coverage, total: usize) -> String {
     )
 }
 
-/// A person chose the path, so it may lie anywhere.
-fn save(path: &Path, text: &str) -> Result<(), Misuse> {
-    let path = std::path::absolute(path)?;
-    let (folder, name) = path
-        .parent()
-        .zip(path.file_name())
-        .ok_or("a report needs a file name")?;
-    let folder =
-        Jail::open(folder).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
-    Ok(folder.write(&name.to_string_lossy(), text.as_bytes())?)
+#[allow(
+    clippy::disallowed_methods,
+    reason = "a person chose the path, and no tool comes here"
+)]
+fn save(path: &Path, text: &str) -> Result<(), String> {
+    std::fs::write(path, text).map_err(|cause| format!("cannot write {}: {cause}", path.display()))
 }

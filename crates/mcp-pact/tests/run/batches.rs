@@ -111,7 +111,7 @@ fn failures_are_never_the_part_that_is_cut(pact: &Pact) {
     let passes = format!("(expect \"{}\" 1 1)\n", "p".repeat(200)).repeat(200);
     let workspace = Workspace::with(&[
         ("a.repl", &passes),
-        ("b.repl", &format!("{FAIL}\n").repeat(150)),
+        ("b.repl", &format!("{FAIL}\n").repeat(170)),
     ]);
     let result = pact.start(&workspace).ok(
         "pact_repl_run_many",
@@ -122,8 +122,12 @@ fn failures_are_never_the_part_that_is_cut(pact: &Pact) {
             .as_array()
             .unwrap()
             .len(),
-        150
+        170
     );
     assert_eq!(result["results"][0]["counts"]["passed"], 200);
     assert_says(&result["warning"], "not listed");
+    let many = pact
+        .start(&workspace)
+        .ok("pact_repl_run_many", json!({"files": vec!["b.repl"; 4]}));
+    assert!(many.get("omitted").is_none(), "{}", many["omitted"]);
 }

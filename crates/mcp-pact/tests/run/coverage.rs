@@ -1,16 +1,20 @@
 //! `pact_coverage`
 
-use std::fs;
+use std::{fs, os::unix::fs::symlink};
 
 use serde_json::json;
 
 use crate::{
     Scenario,
-    pact::{Pact, project},
+    pact::{Pact, each, project},
     scenarios,
+    support::Workspace,
 };
 
-pub const ALL: &[Scenario] = scenarios![coverage_adds_up_over_scripts_and_writes_nothing];
+pub const ALL: &[Scenario] = scenarios![
+    coverage_adds_up_over_scripts_and_writes_nothing,
+    a_module_is_one_however_and_however_often_it_is_loaded
+];
 
 fn coverage_adds_up_over_scripts_and_writes_nothing(pact: &Pact) {
     let workspace = project("coverage");
@@ -36,4 +40,28 @@ fn coverage_adds_up_over_scripts_and_writes_nothing(pact: &Pact) {
         "the user's own"
     );
     assert_eq!(fs::read_dir(workspace.path()).unwrap().count(), 3);
+}
+
+fn a_module_is_one_however_and_however_often_it_is_loaded(pact: &Pact) {
+    let workspace = Workspace::with(&[
+        (
+            "lib/m.pact",
+            "(module m G (defcap G () true)\n(defun f () 1)\n(defun g () 2)\n(defun h () 3) (defun i () 4))",
+        ),
+        (
+            "a.repl",
+            r#"(load "near/m.pact") (m.f) (load "near/m.pact")"#,
+        ),
+        ("b.repl", r#"(load "far/m.pact") (m.g) (m.h)"#),
+    ]);
+    symlink("lib", workspace.path().join("near")).unwrap();
+    symlink(workspace.path().join("lib"), workspace.path().join("far")).unwrap();
+    let result = pact
+        .start(&workspace)
+        .ok("pact_coverage", json!({"files": ["."]}));
+    assert_eq!(each(&result["modules"], "file"), json!(["lib/m.pact"]));
+    assert_eq!(
+        each(&result["modules"][0]["uncoveredFunctions"], "name"),
+        json!(["G", "i"])
+    );
 }

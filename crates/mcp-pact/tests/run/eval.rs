@@ -11,6 +11,7 @@ use crate::{
 
 pub const ALL: &[Scenario] = scenarios![
     each_form_gets_its_value_and_gas,
+    the_codes_own_probes_keep_their_meaning,
     a_failure_keeps_earlier_values_and_points_into_the_code,
     data_arrives_as_data_with_every_digit,
     signers_are_scoped_and_loading_leaves_no_admin_behind,
@@ -41,6 +42,18 @@ fn each_form_gets_its_value_and_gas(pact: &Pact) {
         (&result["success"], &result["error"]),
         (&json!(true), &Value::Null)
     );
+}
+
+fn the_codes_own_probes_keep_their_meaning(pact: &Pact) {
+    let code = r#"(env-gas 0) (fold (+) 0 (enumerate 0 10000)) (env-gas) (load "t.repl" true) 1"#;
+    let result = pact
+        .start(&project("empty"))
+        .ok("pact_eval", json!({"code": code}));
+    assert_eq!(
+        each(&result["results"], "gas"),
+        json!([null, 2381, 0, null, null])
+    );
+    assert_eq!(result["results"][2]["value"], "2381");
 }
 
 fn a_failure_keeps_earlier_values_and_points_into_the_code(pact: &Pact) {

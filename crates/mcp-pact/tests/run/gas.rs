@@ -6,6 +6,7 @@ use crate::{
     Scenario,
     pact::{Pact, assert_says, each, project},
     scenarios,
+    support::Workspace,
 };
 
 pub const ALL: &[Scenario] = scenarios![
@@ -47,7 +48,10 @@ fn every_printed_form_is_found_and_compared_with_the_limit(pact: &Pact) {
         "2 probe(s) are above the gas limit of 38",
     );
     assert_says(&result["warning"], "also counts what ran before it");
-    assert_eq!(pact.run_text(r#"(print "Gas: 12")"#)["gasUsed"], 12);
+    assert_eq!(
+        pact.run_text(r#"(print "Gas: 12\nb: Gas: 13")"#)["gasUsed"],
+        12
+    );
 }
 
 fn no_probe_and_a_hit_limit_are_told_apart(pact: &Pact) {
@@ -64,8 +68,16 @@ fn no_probe_and_a_hit_limit_are_told_apart(pact: &Pact) {
         ],
         [&Value::Null, &json!(false), &json!(true)]
     );
-    assert_eq!(
-        hit["warning"],
-        "The script hit the limit that it sets with `env-gaslimit`, and stopped there."
-    );
+    assert_says(&hit["warning"], "hit the limit that it sets");
+    let caught = r#"(env-gaslimit 50) (env-gas 0) (expect "sum" 1 (fold (+) 0 (enumerate 0 10000))) (env-gas)"#;
+    for (script, exceeded) in [
+        (caught, true),
+        (r#"(enforce false "Gas limit too low")"#, false),
+    ] {
+        let workspace = Workspace::with(&[("t.repl", script)]);
+        let result = pact
+            .start(&workspace)
+            .ok("pact_gas_estimate", json!({"file": "t.repl"}));
+        assert_eq!(result["gasLimitExceeded"], exceeded);
+    }
 }

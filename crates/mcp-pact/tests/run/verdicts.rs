@@ -170,6 +170,8 @@ fn nested_failures_are_listed_and_nested_passes_owned_up_to(pact: &Pact) {
     assert_eq!(each(&result["expectations"], "line"), json!([2, 2, 3, 3]));
     assert_eq!(result["counts"], json!({"passed": 0, "failed": 4}));
     assert_says(&result["warning"], "passes go uncounted");
+    let stopped = pact.run_text(r#"(do (expect "lost" 1 2) 1) (load "absent.pact")"#);
+    assert_says(&stopped["warning"], "some may have failed");
 }
 
 fn a_script_cannot_forge_a_result(pact: &Pact) {

@@ -128,7 +128,7 @@ fn a_scratch_folder_is_private_lies_over_its_mirror_and_goes_away() {
     let mut scratch = Scratch::new().unwrap();
     assert!(scratch.write("../escape", "").is_err());
     scratch.write("out/report", "new").unwrap();
-    let scratch = scratch.mirror(workspace.path()).unwrap();
+    let scratch = scratch.mirror(workspace.path(), |_| true).unwrap();
     let path = scratch.path().to_owned();
     assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o700);
     assert_eq!(

@@ -26,6 +26,16 @@ impl JailedFile {
         &self.path
     }
 
+    /// The same with every link followed, which is one name for all the ways to the file.
+    pub fn real_path(&self) -> Result<String, ToolError> {
+        let real = self
+            .jail
+            .handle()
+            .canonicalize(&self.path)
+            .map_err(|cause| explain(&self.path, &cause))?;
+        Ok(real.to_string_lossy().into_owned())
+    }
+
     /// The file's bytes, or `FILE_TOO_LARGE` past `most_bytes`.
     pub fn read(&self, most_bytes: u64) -> Result<Vec<u8>, ToolError> {
         let failed = |cause| explain(&self.path, &cause);

@@ -21,6 +21,7 @@ pub use self::{file::JailedFile, walk::MOST_FOLDER_ENTRIES};
 use crate::{ConfigError, Environment, ToolError};
 
 const MOST_PATH_BYTES: usize = 4096;
+const MOST_LINKS: usize = 16;
 
 /// A handle on the workspace. Clones are cheap.
 #[derive(Debug, Clone)]
@@ -100,13 +101,6 @@ impl Jail {
         }
     }
 
-    /// Writes a file, in a folder that exists, replacing any file of that name.
-    pub fn write(&self, path: &str, contents: &[u8]) -> Result<(), ToolError> {
-        self.handle()
-            .write(self.relative(path)?, contents)
-            .map_err(|cause| explain(path, &cause))
-    }
-
     /// Whether `path` names a folder of the workspace.
     pub fn is_folder(&self, path: &str) -> bool {
         self.relative(path)
@@ -115,6 +109,30 @@ impl Jail {
 
     fn handle(&self) -> &Dir {
         &self.0.handle
+    }
+
+    /// `path` without the workspace's own, or `None` if it is absolute and starts otherwise.
+    fn strip_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let mut roots = [&self.0.canonical, &self.0.configured].into_iter();
+        roots
+            .find_map(|root| path.strip_prefix(root).ok())
+            .or(Some(path).filter(|path| !path.has_root()))
+    }
+
+    /// `path` with its first link replaced by the link's text. Nothing outside is looked at.
+    fn follow_first_link(&self, path: &Path) -> Option<PathBuf> {
+        let prefixes: Vec<&Path> = path.ancestors().collect();
+        let (link, target) = prefixes
+            .into_iter()
+            .rev()
+            .find_map(|prefix| Some((prefix, self.handle().read_link_contents(prefix).ok()?)))?;
+        let target = link.parent()?.join(target);
+        Some(
+            self.strip_root(&target)?
+                .components()
+                .chain(path.strip_prefix(link).ok()?.components())
+                .collect(),
+        )
     }
 
     /// The tidy relative spelling of `path`. Only the handle decides what is inside.
@@ -130,18 +148,24 @@ impl Jail {
         } else if cfg!(windows) && names_windows_device(path) {
             return Err(invalid("names a device"));
         }
-        let given = Path::new(path);
-        let inside = [&self.0.canonical, &self.0.configured]
-            .into_iter()
-            .find_map(|root| given.strip_prefix(root).ok())
-            .unwrap_or(given);
-        if inside.has_root() {
-            return Err(outside(path));
-        }
+        let inside = self
+            .strip_root(Path::new(path))
+            .ok_or_else(|| outside(path))?;
         let mut tidy: PathBuf = inside
             .components()
             .filter(|part| *part != Component::CurDir)
             .collect();
+        // The handle refuses every absolute link, also one that stays inside.
+        for _ in 0..MOST_LINKS {
+            let refused = self
+                .handle()
+                .metadata(&tidy)
+                .is_err_and(|cause| is_escape(&cause));
+            match refused.then(|| self.follow_first_link(&tidy)).flatten() {
+                Some(followed) => tidy = followed,
+                None => break,
+            }
+        }
         if tidy.components().any(|part| part == Component::ParentDir) {
             tidy = self
                 .handle()
@@ -180,14 +204,21 @@ fn require_regular(path: &str, metadata: &cap_std::fs::Metadata) -> Result<(), T
 }
 
 fn outside(path: &str) -> ToolError {
-    ToolError::new("FILE_OUTSIDE_WORKSPACE", format!("{path:?} leads outside the workspace"))
-        .hint("Give a path inside the workspace. A symbolic link works only if it is relative and stays inside.")
+    ToolError::new(
+        "FILE_OUTSIDE_WORKSPACE",
+        format!("{path:?} leads outside the workspace"),
+    )
+    .hint("Give a path inside the workspace. A symbolic link works only if it stays inside.")
+}
+
+/// cap-std makes this error itself, so it has no number from the system.
+fn is_escape(cause: &io::Error) -> bool {
+    cause.kind() == io::ErrorKind::PermissionDenied && cause.raw_os_error().is_none()
 }
 
 fn explain(path: &str, cause: &io::Error) -> ToolError {
     match cause.kind() {
-        // cap-std makes this error itself, so it has no number from the system.
-        io::ErrorKind::PermissionDenied if cause.raw_os_error().is_none() => outside(path),
+        _ if is_escape(cause) => outside(path),
         io::ErrorKind::NotFound => ToolError::new(
             "FILE_NOT_FOUND",
             format!("{path:?} does not exist in the workspace"),

@@ -1,6 +1,7 @@
 //! A private folder for one run.
 
 use std::{
+    ffi::OsStr,
     fs,
     io::{self, Read},
     os::unix::fs::PermissionsExt,
@@ -39,10 +40,14 @@ impl Scratch {
     }
 
     /// Makes this folder look like `folder` with the written files laid over it, by linking to each
-    /// entry that it lacks. A child can then use the relative paths that it would use there, and
+    /// entry that it lacks and whose name is `wanted`. A child can then use the relative paths that it would use there, and
     /// what it adds stays here.
-    pub fn mirror(self, folder: &Path) -> Result<Mirror, ToolError> {
-        link_entries(folder, self.path())
+    pub fn mirror(
+        self,
+        folder: &Path,
+        wanted: impl Fn(&OsStr) -> bool,
+    ) -> Result<Mirror, ToolError> {
+        link_entries(folder, self.path(), &wanted)
             .map_err(|cause| spawn_error("link a temporary folder", cause))?;
         Ok(Mirror(self))
     }
@@ -86,12 +91,15 @@ impl std::ops::Deref for Mirror {
     }
 }
 
-fn link_entries(from: &Path, into: &Path) -> io::Result<()> {
+fn link_entries(from: &Path, into: &Path, wanted: &impl Fn(&OsStr) -> bool) -> io::Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
+        if !wanted(&entry.file_name()) {
+            continue;
+        }
         let link = into.join(entry.file_name());
         if link.is_dir() && entry.file_type()?.is_dir() {
-            link_entries(&entry.path(), &link)?;
+            link_entries(&entry.path(), &link, wanted)?;
         } else if !link.exists() {
             std::os::unix::fs::symlink(entry.path(), link)?;
         }

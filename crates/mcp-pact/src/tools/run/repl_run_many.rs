@@ -120,6 +120,14 @@ async fn run(
             .for_each(|verdict| verdict.expectations.truncate(verdict.counts.failed));
     }
     if !cap::fits(&verdicts) {
+        verdicts.warning =
+            Some("Passes are not listed and output is left out, to keep the answer short.");
+        for verdict in &mut verdicts.results {
+            (verdict.stdout, verdict.stderr, verdict.truncated) =
+                (String::new(), String::new(), true);
+        }
+    }
+    if !cap::fits(&verdicts) {
         verdicts.warning = Some("Only failures are listed, to keep the answer short.");
         verdicts.results.retain(|verdict| !verdict.ok);
     }

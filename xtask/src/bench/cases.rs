@@ -179,7 +179,8 @@ fn pact(folder: &Path, scale: usize) -> Result<Vec<Case>> {
 fn chainweb(server: &mut Connection, scale: usize) -> Result<Vec<Case>> {
     let module = inputs::module("points", 7000 * scale);
     let cmd = inputs::command(&module);
-    let hash = server.result("chainweb_explain_tx", &json!({"tx": {"cmd": cmd}}))?["hash"].take();
+    let hash =
+        server.result("chainweb_explain_tx", &json!({"tx": {"cmd": cmd}}))?["requestKey"].take();
     let tx = json!({"cmd": cmd, "hash": hash, "sigs": []});
     let keys: Vec<_> = (0..3 * scale)
         .map(|number| format!("{number:064x}"))
@@ -294,7 +295,9 @@ fn fuel(node: &mut FuelNode, folder: &Path, scale: usize) -> Result<Vec<Case>> {
         .into_iter()
         .for_each(|functions| functions.extend((0..250 * scale).map(renamed)));
     fs::write(folder.join("abi.json"), abi.to_string())?;
-    fs::write(folder.join("large.bin"), vec![0x24; 8000 * scale])?;
+    let mut code = fs::read(folder.join("playground.bin"))?;
+    code.resize(8000 * scale, 0);
+    fs::write(folder.join("large.bin"), code)?;
     let contract = node.contract.clone();
     let increment = |mode| json!({"contract_id": contract, "abi": "abi.json", "function": "increment", "function_args": [1], "mode": mode});
     let live = node.host.result("call_contract", &increment("live"))?;

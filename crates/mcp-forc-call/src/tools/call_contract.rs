@@ -90,7 +90,7 @@ async fn run(state: Arc<State>, args: Arguments, call: Call) -> Result<Output, T
     }
     let mut telling = Telling {
         abis: Abis::default(),
-        nested: !args.abis.is_empty() || args.verbosity >= 2,
+        own_call: true,
         verbosity: args.verbosity,
     };
     interfaces

@@ -32,8 +32,7 @@ struct Arguments {
     /// Names to show in place of ids, by contract id, address or asset id.
     #[serde(default)]
     labels: BTreeMap<String, String>,
-    /// ABIs by contract id, to decode logs, results and reverts that are still raw. The arguments of
-    /// nested calls need `abis` on call_contract itself.
+    /// ABIs by contract id, to decode the arguments, logs, results and reverts that are still raw.
     #[serde(default)]
     abis: AbiSources,
 }

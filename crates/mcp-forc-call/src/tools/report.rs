@@ -66,8 +66,8 @@ struct Script {
 #[derive(Default)]
 pub struct Telling {
     pub abis: Abis,
-    /// Whether to learn the names and arguments of nested calls, which makes the node send their code.
-    pub nested: bool,
+    /// Whether the caller has the outermost call's arguments and result apart from the trace.
+    pub own_call: bool,
     pub verbosity: u8,
 }
 
@@ -94,7 +94,10 @@ impl Telling {
                 abis,
             ));
         }
-        let trace_events = trace::events(receipts, &invocations, abis);
+        let mut trace_events = trace::events(receipts, &invocations, abis);
+        if self.own_call {
+            trace::abridge_outermost(&mut trace_events);
+        }
         let script = transaction
             .and_then(Transaction::as_script)
             .filter(|_| verbosity >= 3);

@@ -92,7 +92,7 @@ impl<'a> Runner<'a> {
         telling: Telling,
         read: impl Fn(&[Receipt]) -> Result<T, ToolError>,
     ) -> Result<(T, Report), ToolError> {
-        let (rehearsal, price) = self.rehearse(draft, telling.nested).await?;
+        let (rehearsal, price) = self.rehearse(draft).await?;
         let (rehearsal, replay) = replay(rehearsal, &telling.abis).await?;
         let Rehearsal {
             chain,
@@ -125,17 +125,13 @@ impl<'a> Runner<'a> {
     }
 
     /// The dry run, and the gas price. Mode dry-run asks for no price, to stay at one request.
-    async fn rehearse(
-        &self,
-        draft: Draft,
-        nested: bool,
-    ) -> Result<(Rehearsal, Option<u64>), ToolError> {
+    async fn rehearse(&self, draft: Draft) -> Result<(Rehearsal, Option<u64>), ToolError> {
         if self.mode == Mode::DryRun {
-            let rehearsal = tx::rehearse_from_memory(&self.node, draft, nested).await?;
+            let rehearsal = tx::rehearse_from_memory(&self.node, draft).await?;
             return Ok((rehearsal, self.gas_price));
         }
         let (chain, price) = self.terms(draft.amount).await?;
-        let record = nested || self.mode == Mode::Simulate;
+        let record = self.mode == Mode::Simulate;
         let rehearsal = tx::rehearse(&self.node, chain, draft, record).await?;
         Ok((rehearsal, Some(price)))
     }

@@ -1,11 +1,14 @@
 //! Decodes what the ABIs at hand explain. All else stays as raw bytes.
 
 use fuels::types::param_types::ParamType;
+use mcp_shared::cap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::draw::plain;
 use super::event::{Event, RevertInfo};
+use super::invocation::decode_raw_arguments;
 use super::revert;
 use crate::abi::{Abis, type_name};
 use crate::{ids, value};
@@ -16,8 +19,9 @@ const MAX_DECODED_BYTES: usize = 1 << 20;
 const BYTES_PER_VALUE: usize = 256;
 /// The reason for a revert is among the last events, which are always decoded.
 const LAST_EVENTS: usize = 4;
+const MAX_REPEATED_BYTES: usize = 1024;
 
-/// Decodes the raw logs, return values and reverts among `events`.
+/// Decodes the raw arguments, logs, return values and reverts among `events`.
 pub fn decode(events: &mut [Event], abis: &Abis) {
     let mut outputs = Vec::new();
     let mut left = MAX_DECODED_BYTES;
@@ -29,10 +33,21 @@ pub fn decode(events: &mut [Event], abis: &Abis) {
             break;
         };
         match event {
-            Event::Call { to, method, .. } => {
+            Event::Call {
+                to,
+                method,
+                arguments,
+                raw_arguments,
+                ..
+            } => {
                 let function = method
                     .as_ref()
                     .and_then(|method| abis.function(to.contract(), method));
+                if let (Some(function), Some(hex), None) = (function, raw_arguments, &arguments)
+                    && let Some(rest) = left.checked_sub(BYTES_PER_VALUE)
+                {
+                    (*arguments, left) = (decode_raw_arguments(function, hex), rest);
+                }
                 outputs.push(function.and_then(|function| function.output.as_ref()));
             }
             Event::Return { .. } => drop(outputs.pop()),
@@ -88,6 +103,35 @@ fn in_place<'t>(
     *hex = value::decode(ty?, &bytes)?;
     *raw = false;
     ty
+}
+
+/// Shortens long arguments and results of the outermost call, which its caller has already.
+pub fn abridge_outermost(events: &mut [Event]) {
+    let mut depth = 0usize;
+    for event in events {
+        match event {
+            Event::Call { arguments, .. } => {
+                depth += 1;
+                let own = arguments.iter_mut().flatten().filter(|_| depth == 1);
+                own.for_each(abridge);
+            }
+            Event::ReturnData { data, raw, .. } => {
+                if depth == 1 && !*raw {
+                    abridge(data);
+                }
+                depth = depth.saturating_sub(1);
+            }
+            Event::Return { .. } => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+}
+
+fn abridge(value: &mut Value) {
+    let text = plain(value);
+    if text.len() > MAX_REPEATED_BYTES {
+        *value = cap::shorten(&text, MAX_REPEATED_BYTES / 4).into();
+    }
 }
 
 /// One value that a contract logged.

@@ -183,7 +183,7 @@ fn details(code: u64, info: Option<&RevertInfo>) -> Vec<String> {
     lines
 }
 
-fn plain(value: &Value) -> String {
+pub(super) fn plain(value: &Value) -> String {
     match value {
         Value::Null => "()".into(),
         Value::String(text) => text.clone(),

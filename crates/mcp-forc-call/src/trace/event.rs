@@ -18,6 +18,9 @@ pub enum Event {
         index: usize,
         method: Option<String>,
         arguments: Option<Vec<Value>>,
+        /// The start of their bytes, for an ABI that comes later.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        raw_arguments: Option<String>,
         to: Id,
         amount: Word,
         #[serde(skip_serializing_if = "Option::is_none")]

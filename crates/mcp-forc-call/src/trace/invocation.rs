@@ -7,16 +7,22 @@ use fuel_vm::fuel_tx::{ConsensusParameters, Receipt, Transaction};
 use fuels::types::param_types::ParamType;
 use serde_json::Value;
 
-use crate::abi::Abis;
+use crate::abi::{Abis, Function};
+use crate::ids;
 use crate::value::Decoder;
 
 const MAX_NAME_BYTES: usize = 256;
+/// Only an ABI says where arguments end, so without one this much of the memory is kept.
+const RAW_ARGUMENT_BYTES: usize = 256;
 
-/// What was called, and with what if the ABI is at hand.
+/// What was called, and with what.
 #[derive(Debug, Clone)]
 pub struct Invocation {
     pub method: String,
+    /// When the ABI is at hand.
     pub arguments: Option<Vec<Value>>,
+    /// When it is not: hex, without the zeros at its end.
+    pub raw_arguments: Option<String>,
 }
 
 /// Invocations by the index of their receipt.
@@ -41,16 +47,35 @@ impl Invocation {
         let is_name =
             |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
         let method = name.as_str().filter(is_name)?.to_owned();
-        let arguments = abis.function(*to, &method).and_then(|function| {
-            let mut decoder = Decoder::new(memory(*param2).unwrap_or_default());
-            function
-                .inputs
-                .iter()
-                .map(|(_, ty)| decoder.next(ty))
-                .collect()
-        });
-        Some(Self { method, arguments })
+        let bytes = memory(*param2).unwrap_or_default();
+        let function = abis.function(*to, &method);
+        Some(Self {
+            arguments: function.and_then(|function| arguments(function, bytes)),
+            raw_arguments: function.is_none().then(|| raw_arguments(bytes)),
+            method,
+        })
     }
+}
+
+fn arguments(function: &Function, bytes: &[u8]) -> Option<Vec<Value>> {
+    let mut decoder = Decoder::new(bytes);
+    let types = function.inputs.iter();
+    types.map(|(_, ty)| decoder.next(ty)).collect()
+}
+
+fn raw_arguments(bytes: &[u8]) -> String {
+    let mut kept = bytes.get(..RAW_ARGUMENT_BYTES).unwrap_or(bytes);
+    while let [rest @ .., 0] = kept {
+        kept = rest;
+    }
+    ids::to_hex(kept)
+}
+
+/// The arguments of `function`, if they lie within what [`Invocation::raw_arguments`] kept.
+pub(super) fn decode_raw_arguments(function: &Function, hex: &str) -> Option<Vec<Value>> {
+    let mut bytes = ids::parse_bytes(hex).ok()?;
+    bytes.resize(RAW_ARGUMENT_BYTES, 0);
+    arguments(function, &bytes)
 }
 
 /// The calls whose pointers lead into the script's data, as those of every SDK's script do.

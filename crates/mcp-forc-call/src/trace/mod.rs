@@ -9,7 +9,7 @@ mod receipts;
 mod replay;
 mod revert;
 
-pub use decode::{Log, decode, logs};
+pub use decode::{Log, abridge_outermost, decode, logs};
 pub use draw::draw;
 pub use effects::{Movement, movements};
 pub use event::Event;

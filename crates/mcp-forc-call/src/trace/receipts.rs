@@ -34,6 +34,7 @@ fn event(index: usize, receipt: &Receipt, invocations: &Invocations) -> Event {
                 index,
                 method: invocation.map(|it| it.method.clone()),
                 arguments: invocation.and_then(|it| it.arguments.clone()),
+                raw_arguments: invocation.and_then(|it| it.raw_arguments.clone()),
                 to: Id(*to),
                 amount: Word(amount),
                 asset_id: (amount > 0).then_some(Id(*asset_id)),

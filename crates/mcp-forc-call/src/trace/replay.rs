@@ -151,7 +151,6 @@ fn step(
 ) -> Option<()> {
     let mut compared = 0;
     let mut exact = true;
-    let no_abis = Abis::default();
     for _ in 0..MAX_STEPS {
         let opcode = vm.memory().read_bytes::<_, 1>(register(vm, RegId::PC)).ok();
         exact &= !BLOCK_READERS
@@ -162,11 +161,13 @@ fn step(
             if receipts.get(index) != Some(receipt) || invocations.len() == MAX_CALLS {
                 return None;
             }
-            // An argument may hold a time that the replay made up, while the receipts still agree.
-            let abis = if exact { abis } else { &no_abis };
-            invocations.extend(
-                Invocation::read(receipt, abis, |at| memory_from(vm, at)).map(|call| (index, call)),
-            );
+            if let Some(mut call) = Invocation::read(receipt, abis, |at| memory_from(vm, at)) {
+                // An argument may hold a time that the replay made up, while the receipts agree.
+                if !exact {
+                    (call.arguments, call.raw_arguments) = (None, None);
+                }
+                invocations.insert(index, call);
+            }
         }
         compared = vm.receipts().len();
         if !paused {

@@ -36,13 +36,15 @@ pub enum Action {
     Upload(Vec<u8>),
 }
 
-/// What a call turns out to need, and a transaction must declare.
+/// What a call turns out to need.
 #[derive(Debug, Clone, Default)]
 pub struct Needs {
     /// The contracts that it reaches, besides the one that it calls.
     pub contracts: BTreeSet<ContractId>,
     /// One for each payment that a contract makes to an address.
     pub variable_outputs: usize,
+    /// Whether the contract makes calls itself, whose names and arguments only a replay can learn.
+    pub replay: bool,
 }
 
 /// A transaction without its coins, limits and signature.

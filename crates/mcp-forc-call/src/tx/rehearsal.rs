@@ -29,11 +29,7 @@ pub struct Rehearsal {
 }
 
 /// Rehearses in one request where the node and the contract are known, and else afresh.
-pub async fn rehearse_from_memory(
-    node: &Node,
-    draft: Draft,
-    record: bool,
-) -> Result<Rehearsal, ToolError> {
+pub async fn rehearse_from_memory(node: &Node, draft: Draft) -> Result<Rehearsal, ToolError> {
     if let Some((chain, needs)) = draft.target().and_then(|target| node.recall(target)) {
         match rehearse(
             node,
@@ -42,7 +38,7 @@ pub async fn rehearse_from_memory(
                 needs,
                 ..draft.clone()
             },
-            record,
+            false,
         )
         .await
         {
@@ -52,10 +48,11 @@ pub async fn rehearse_from_memory(
             _ => {}
         }
     }
-    rehearse(node, node.chain().await?, draft, record).await
+    rehearse(node, node.chain().await?, draft, false).await
 }
 
-/// Rehearses `draft`, finding the contracts that it reaches and the outputs that it fills.
+/// Rehearses `draft`, finding the contracts that it reaches and the outputs that it fills. The state
+/// that it reads is recorded on request, and when it nests calls: that makes the node send code.
 pub async fn rehearse(
     node: &Node,
     chain: Arc<Chain>,
@@ -65,10 +62,13 @@ pub async fn rehearse(
     let mut has_spare_outputs = false;
     for _ in 0..MAX_ROUNDS {
         let coins = draft.imaginary_coins(&chain);
+        let record = record || draft.needs.replay;
         let mut rehearsal = run(node, chain.clone(), draft, coins, record).await?;
         let undeclared = take_undeclared(&mut rehearsal.execution.receipts);
         let receipts = &rehearsal.execution.receipts;
         let needs = &mut rehearsal.draft.needs;
+        needs.replay |= nests_calls(receipts);
+        let failed = script_failed(receipts);
 
         // Two outputs are kept for change, and one for the target.
         let room = usize::from(chain.parameters.tx_params().max_outputs())
@@ -76,9 +76,7 @@ pub async fn rehearse(
         if lacks_output(receipts) && needs.variable_outputs < room {
             needs.variable_outputs = (needs.variable_outputs * 8).max(8).min(room);
             has_spare_outputs = true;
-        } else if script_failed(receipts) {
-            return Ok(rehearsal);
-        } else if has_spare_outputs || !undeclared.is_empty() {
+        } else if !failed && (has_spare_outputs || !undeclared.is_empty()) {
             if std::mem::take(&mut has_spare_outputs) {
                 needs.variable_outputs = receipts
                     .iter()
@@ -86,7 +84,7 @@ pub async fn rehearse(
                     .count();
             }
             needs.contracts.extend(undeclared);
-        } else {
+        } else if record || !needs.replay {
             let needs = Some(needs.clone())
                 .filter(|needs| needs.contracts.len() <= MAX_REMEMBERED_CONTRACTS);
             if let Some(target) = rehearsal.draft.target() {
@@ -180,6 +178,11 @@ fn lacks_output(receipts: &[Receipt]) -> bool {
             }
         ) || panic_reason(receipt) == Some(PanicReason::OutputNotFound)
     })
+}
+
+fn nests_calls(receipts: &[Receipt]) -> bool {
+    let by_contract = |receipt: &Receipt| matches!(receipt, Receipt::Call { id, .. } if *id != ContractId::zeroed());
+    receipts.iter().any(by_contract)
 }
 
 fn script_failed(receipts: &[Receipt]) -> bool {

@@ -117,6 +117,19 @@ fn a_known_contract_takes_one_request_however_deep_it_calls() {
 }
 
 #[test]
+fn a_nested_revert_is_named_and_then_takes_one_request() {
+    let (_node, tap, mut bench) = tapped();
+    let callee = bench.deploy("playground.bin", 2);
+    bench.read("count", json!([]));
+    tap.take();
+    for requests in [2, 1] {
+        let error = bench.fail("relay", json!([callee, "check", 101]), json!({}));
+        assert_eq!(events(&error, "Call")[1]["method"], "check");
+        assert_eq!(tap.take().len(), requests);
+    }
+}
+
+#[test]
 fn the_target_of_a_proxy_is_found() {
     let mut bench = Bench::new();
     bench.write(

@@ -63,11 +63,7 @@ Gas used: 77
 fn an_unknown_callee_is_raw_until_its_abi_is_given() {
     let mut bench = Bench::new();
     let callee = bench.deploy("playground.bin", 2);
-    let error = bench.fail(
-        "relay",
-        json!([callee, "check", 101]),
-        json!({"mode": "simulate"}),
-    );
+    let error = bench.fail("relay", json!([callee, "check", 101]), json!({}));
     let raw = tree(&mut bench, &error, json!({}));
     assert!(
         raw.contains(&format!(
@@ -86,7 +82,9 @@ fn an_unknown_callee_is_raw_until_its_abi_is_given() {
 
 Transaction failed.";
     assert!(
-        decoded.contains("emit 101\n") && decoded.contains(revert),
+        decoded.contains("::check(101)\n")
+            && decoded.contains("emit 101\n")
+            && decoded.contains(revert),
         "{decoded}"
     );
 }
@@ -223,16 +221,51 @@ fn the_reason_is_decoded_after_more_logs_than_are() {
 }
 
 #[test]
-fn the_drawn_trace_of_a_dry_run_names_nested_calls_without_their_abis() {
+fn abis_given_only_to_the_drawing_decode_nested_calls() {
     let mut bench = Bench::new();
     let callee = bench.deploy("playground.bin", 2);
-    let answer = bench.run(
-        "relay",
-        json!([callee, "increment", 5]),
-        json!({"verbosity": 2}),
+    // 256 ends in a zero byte, which the raw form leaves out.
+    for mode in ["dry-run", "simulate", "live"] {
+        let answer = bench.run(
+            "relay",
+            json!([callee, "increment", 256]),
+            json!({"mode": mode}),
+        );
+        let raw = tree(&mut bench, &answer, json!({}));
+        assert!(raw.contains("::increment(<args>)"), "{mode}: {raw}");
+        let decoded = tree(&mut bench, &answer, json!({"abis": {&callee: ABI}}));
+        assert!(
+            decoded.contains("::increment(256)\n") && decoded.contains("│    │    └─ ← 256\n"),
+            "{mode}: {decoded}"
+        );
+    }
+}
+
+#[test]
+fn arguments_past_the_raw_form_are_not_made_up() {
+    let abi = json!({"functions": [{"name": "f", "inputs": [{"name": "x", "type": "[u64; 33]"}]}]});
+    let call = json!({"Call": {"index": 0, "method": "f", "raw_arguments": "0x01", "to": id(1), "amount": 0, "gas": 1}});
+    let arguments = json!({"trace_events": [call], "total_gas": 1, "abis": {id(1): abi}});
+    let drawn = text(&launch().start().ok("get_execution_trace", arguments)["trace"]);
+    assert!(drawn.contains("::f(<args>)"), "{drawn}");
+}
+
+#[test]
+fn a_long_result_is_whole_because_the_trace_does_not_repeat_it() {
+    let long = json!(vec![200; 20_000]);
+    let answer = Bench::new().run(
+        "echo(x: Vec<u8>) -> Vec<u8>",
+        json!([long]),
+        json!({"abi": null}),
     );
-    assert!(
-        text(&answer["trace"]).contains(&format!("{callee}::increment(<args>)")),
-        "{answer}"
+    assert_eq!(
+        (&answer["result"], &answer["truncated"]),
+        (&long, &Value::Null)
     );
+    for repeated in [
+        &events(&answer, "Call")[0]["arguments"][0],
+        &events(&answer, "ReturnData")[0]["data"],
+    ] {
+        assert!(text(repeated).starts_with("[200,") && text(repeated).contains("bytes left out"));
+    }
 }

@@ -54,6 +54,14 @@ fn a_log_keeps_its_head_and_its_tail() {
 }
 
 #[test]
+fn notes_on_deep_places_do_not_crowd_out_the_result() {
+    let logs = json!(vec!["x".repeat(50_000); 30]);
+    let deep = (0..100).fold(logs, |inner, _| json!({"\"".repeat(64): inner}));
+    let (capped, _) = cap::apply(deep).unwrap();
+    assert_eq!(capped["omitted"], json!(["and 30 more cuts"]));
+}
+
+#[test]
 fn errors_and_resources_are_capped_too() {
     let mut client = probe().start();
     let failure = client.error("probe_fail", json!({"text": "x".repeat(1_000_000)}));

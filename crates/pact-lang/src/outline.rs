@@ -61,7 +61,8 @@ pub struct Definition {
     pub line: u32,
 }
 
-/// A definition with what it may do on some path, itself or through what it calls.
+/// A definition with what it may do on some path, itself or through what it calls. A list that
+/// is empty is left out.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Callable {
@@ -69,8 +70,10 @@ pub struct Callable {
     #[serde(flatten)]
     pub definition: Definition,
     /// The tables that it writes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub writes: Vec<String>,
     /// The guard and keyset checks that it runs, those in its capabilities included.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guards: Vec<String>,
     /// The capabilities that it acquires or composes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

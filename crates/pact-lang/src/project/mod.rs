@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::{HashMap, HashSet};
 
 use crate::model::{Arena, Effect, FileId, Link, Unit};
-use crate::scan::{self, CallStep, PactVersion, Report};
+use crate::scan::{self, PactVersion, Report};
 use crate::syntax::{Def, Expr, ExprKind, Item, Name};
 pub(crate) use link::{Fit, fit};
 pub use source::Source;
@@ -52,10 +52,6 @@ pub struct Reached<'p> {
     /// The table or capability, as `module.name` if it is another module's. `None` for other
     /// effects, and when it is computed.
     pub target: Option<String>,
-    /// Whether `expr` is in the definition's own module.
-    pub in_own_module: bool,
-    /// The calls that lead to it; empty if the definition does it itself.
-    pub call_path: Vec<CallStep>,
 }
 
 fn address(source: &Source) -> usize {
@@ -120,8 +116,6 @@ impl<'a> Project<'a> {
                 effect: trail.effect(),
                 expr: trail.site.expr(),
                 target,
-                in_own_module: trail.site.owner().is_beside(member),
-                call_path: scan::call_path(&trail.path()),
             }
         });
         reached.collect()

@@ -178,7 +178,7 @@ pub(crate) fn qualified_name(member: Member, viewer: Member) -> String {
 }
 
 /// Empty unless `path` leaves the definition in which it starts.
-pub(crate) fn call_path(path: &[Node]) -> Vec<CallStep> {
+fn call_path(path: &[Node]) -> Vec<CallStep> {
     let [first, _, ..] = path else {
         return Vec::new();
     };

@@ -55,12 +55,16 @@ fn run(project: &Project, arguments: Arguments, call: &Call) -> Result<Checked, 
         results.sort_by_key(|file| file.clean);
     }
     let entries = results.iter().map(|file| 1 + file.issues.len()).sum();
-    let page = Page::new(arguments.offset, arguments.limit.unwrap_or(100));
+    let page = Page::new(
+        arguments.offset,
+        arguments.limit.unwrap_or(100),
+        results.len(),
+    );
     Ok(page.fit(entries, |page| Checked {
         report: FormatReport {
             summary,
             results: page.of(&results).to_vec(),
         },
-        next_offset: page.next(results.len()),
+        next_offset: page.next(),
     }))
 }

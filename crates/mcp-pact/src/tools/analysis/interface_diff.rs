@@ -71,7 +71,8 @@ fn run(project: &Project, arguments: Arguments, _: &Call) -> Result<Compared, To
         whole.added.len(),
         whole.unchanged.len(),
     ];
-    let page = Page::new(arguments.offset, arguments.limit.unwrap_or(200));
+    let longest = lengths.into_iter().max().unwrap_or_default();
+    let page = Page::new(arguments.offset, arguments.limit.unwrap_or(200), longest);
     Ok(page.fit(lengths.iter().sum(), |page| Compared {
         diff: Diff {
             module_name: whole.module_name.clone(),
@@ -83,6 +84,6 @@ fn run(project: &Project, arguments: Arguments, _: &Call) -> Result<Compared, To
             unchanged: page.of(&whole.unchanged).to_vec(),
             ..whole
         },
-        next_offset: lengths.iter().find_map(|&length| page.next(length)),
+        next_offset: page.next(),
     }))
 }

@@ -67,8 +67,8 @@ fn run(project: &Project, arguments: Arguments, call: &Call) -> Result<Scanned, 
     let file = input.name().to_owned();
     let version = version.unwrap_or_default();
     let whole = scan::scan(&project.workspace, input.into(), version, &filter, call)?;
-    let page = Page::new(arguments.offset, arguments.limit.unwrap_or(100));
     let longest = whole.traps.len().max(whole.unreadable.len());
+    let page = Page::new(arguments.offset, arguments.limit.unwrap_or(100), longest);
     Ok(page.fit(longest, |page| Scanned {
         file: file.clone(),
         report: ScanReport {
@@ -76,6 +76,6 @@ fn run(project: &Project, arguments: Arguments, call: &Call) -> Result<Scanned, 
             unreadable: page.of(&whole.unreadable).to_vec(),
             traps: page.of(&whole.traps).to_vec(),
         },
-        next_offset: page.next(longest),
+        next_offset: page.next(),
     }))
 }

@@ -77,11 +77,12 @@ struct Located {
 fn run(project: &Project, arguments: Arguments, call: &Call) -> Result<Outline, ToolError> {
     let input = Input::one_of(("file", arguments.file), ("source", arguments.source))?;
     let usual_limit = if arguments.brief { 100 } else { 10 };
-    let page = Page::new(arguments.offset, arguments.limit.unwrap_or(usual_limit));
+    let limit = arguments.limit.unwrap_or(usual_limit);
     with_parsed(&project.workspace, input.into(), call, |parsed| {
         let modules: Vec<_> = (parsed.sources.iter())
             .flat_map(|source| source.syntax().modules().map(move |it| (source, it)))
             .collect();
+        let page = Page::new(arguments.offset, limit, modules.len());
         let outlines =
             parallel::each(page.of(&modules), call, |&(source, (namespace, module))| {
                 let mut outline = ModuleOutline::without_members(source, namespace, module);
@@ -106,7 +107,7 @@ fn run(project: &Project, arguments: Arguments, call: &Call) -> Result<Outline, 
                 .take(page.of(&modules).len())
                 .cloned()
                 .collect(),
-            next_offset: page.next(modules.len()),
+            next_offset: page.next(),
         }))
     })
 }

@@ -10,12 +10,18 @@ const UNMEASURED_ENTRIES: usize = 50;
 pub(super) struct Page {
     offset: usize,
     limit: usize,
+    length: usize,
 }
 
 impl Page {
-    pub(super) fn new(offset: Option<usize>, limit: usize) -> Self {
+    /// A page of lists of which the longest has `length`.
+    pub(super) fn new(offset: Option<usize>, limit: usize, length: usize) -> Self {
         let offset = offset.unwrap_or_default();
-        Self { offset, limit }
+        Self {
+            offset,
+            limit: limit.min(length.saturating_sub(offset)),
+            length,
+        }
     }
 
     pub(super) fn of<T>(self, list: &[T]) -> &[T] {
@@ -23,9 +29,9 @@ impl Page {
         rest.get(..self.limit).unwrap_or(rest)
     }
 
-    /// Where the next page of a list of `length` starts, if there is one.
-    pub(super) fn next(self, length: usize) -> Option<usize> {
-        Some(self.offset.saturating_add(self.limit)).filter(|&next| next < length)
+    /// Where the next page starts, if there is one.
+    pub(super) fn next(self) -> Option<usize> {
+        Some(self.offset + self.limit).filter(|&next| next < self.length)
     }
 
     /// The result that `build` makes of this page, or of a shorter one if the cap would cut it:
@@ -36,7 +42,7 @@ impl Page {
             if entries <= UNMEASURED_ENTRIES || self.limit <= 1 || cap::fits(&result) {
                 return result;
             }
-            self.limit = self.limit.min(entries) / 2;
+            self.limit /= 2;
         }
     }
 }

@@ -121,7 +121,17 @@ fn keys(fields: &mut Map<String, Value>) -> bool {
 
 /// True for the first byte of every character that [`is_dangerous`] might flag.
 fn may_start_danger(byte: u8) -> bool {
-    matches!(byte, ..0x20 | b'<' | b'[' | b'`' | b':' | 0x7f | 0xc0..)
+    // Every byte of every answer comes here, and a table is over twice as quick as comparing.
+    #[allow(clippy::indexing_slicing, reason = "evaluated at compile time")]
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < table.len() {
+            table[byte] = matches!(byte as u8, ..0x20 | b'<' | b'[' | b'`' | b':' | 0x7f | 0xc0..);
+            byte += 1;
+        }
+        table
+    };
+    TABLE.get(usize::from(byte)) == Some(&true)
 }
 
 fn is_dangerous(before: &str, character: char, after: &str) -> bool {

@@ -15,6 +15,9 @@ use super::{
 
 /// Of each stream. The trace of the coin contract's suite takes 0.3 MB.
 const MOST_OUTPUT_BYTES: usize = 32 << 20;
+/// Tunes GHC's runtime for a run that ends soon: a nursery that stays in the processor's cache, no
+/// major collection below 64 MB, and no clock, whose next tick the exit would wait for.
+const SHORT_RUN: &str = "-A2m -O64m -V0";
 /// Without a UTF-8 locale Pact fails on any byte beyond ASCII.
 const LOCALE: &str = if cfg!(target_os = "macos") {
     "en_US.UTF-8"
@@ -84,7 +87,10 @@ impl Interpreter {
             .program
             .command(scratch.path())
             .env("LANG", LOCALE)
-            .env("GHCRTS", format!("-M{}m", self.settings.heap_megabytes))
+            .env(
+                "GHCRTS",
+                format!("{SHORT_RUN} -M{}m", self.settings.heap_megabytes),
+            )
             .env("PATH", &self.settings.search_path)
             .env("HOME", &self.settings.home)
             .time_limit(time)

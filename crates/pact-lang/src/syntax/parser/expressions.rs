@@ -15,12 +15,14 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    /// Expressions up to a closing bracket.
-    fn rest(&mut self, exprs: &mut Vec<Expr<'s>>) -> Parsed<()> {
+    /// What `item` reads, up to a closing bracket.
+    fn rest(&mut self, item: impl Fn(&mut Self) -> Parsed<Expr<'s>>) -> Parsed<Vec<Expr<'s>>> {
+        let first = self.unplaced.len();
         while !self.peek().is_closer() {
-            exprs.push(self.expr()?);
+            let expr = item(self)?;
+            self.unplaced.push(expr);
         }
-        Ok(())
+        Ok(self.unplaced.split_off(first))
     }
 
     /// At least one expression.
@@ -28,9 +30,7 @@ impl<'s> Parser<'s, '_> {
         if self.peek().is_closer() {
             return self.unexpected("a body of at least one expression");
         }
-        let mut body = Vec::new();
-        self.rest(&mut body)?;
-        Ok(body)
+        self.rest(Self::expr)
     }
 
     fn atom(&mut self) -> Parsed<Expr<'s>> {
@@ -101,12 +101,13 @@ impl<'s> Parser<'s, '_> {
 
     fn call(&mut self) -> Parsed<ExprKind<'s>> {
         let head = Box::new(self.expr()?);
-        let mut args = Vec::new();
-        while !self.peek().is_closer() {
-            let binds = self.peek() == T::OpenBrace && self.kind_at(self.at + 2) == T::ColonEquals;
-            args.push(if binds { self.binding() } else { self.expr() }?);
-        }
+        let args = self.rest(Self::argument)?;
         Ok(ExprKind::Call { head, args })
+    }
+
+    fn argument(&mut self) -> Parsed<Expr<'s>> {
+        let binds = self.peek() == T::OpenBrace && self.kind_at(self.at + 2) == T::ColonEquals;
+        if binds { self.binding() } else { self.expr() }
     }
 
     fn lambda(&mut self) -> Parsed<ExprKind<'s>> {

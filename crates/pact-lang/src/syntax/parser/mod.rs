@@ -11,7 +11,7 @@ mod types;
 use std::cell::OnceCell;
 
 use super::{
-    Dialect, ErrorKind, File, Ident, MAX_ERRORS, MAX_NESTING, Span, Str, SyntaxError, Token,
+    Dialect, ErrorKind, Expr, File, Ident, MAX_ERRORS, MAX_NESTING, Span, Str, SyntaxError, Token,
     TokenKind, lex,
 };
 use layout::Layout;
@@ -25,6 +25,7 @@ pub fn parse(source: &str, dialect: Dialect) -> File<'_> {
         tokens: &lexed.tokens,
         at: 0,
         depth: 0,
+        unplaced: Vec::new(),
         errors: Vec::new(),
         layout: OnceCell::new(),
     };
@@ -53,6 +54,9 @@ struct Parser<'s, 't> {
     tokens: &'t [Token],
     at: usize,
     depth: usize,
+    /// The items of the open calls and bodies. Each then gets a list of just its length, which
+    /// saves a quarter of the tree's memory.
+    unplaced: Vec<Expr<'s>>,
     errors: Vec<SyntaxError>,
     /// Built at the first error.
     layout: OnceCell<Layout>,

@@ -29,7 +29,7 @@ pub enum ExitStatus {
 
 /// SHA-256, in hex, of the arguments as compact JSON with sorted keys, without the `secret` ones.
 pub fn input_hash(arguments: &Value, secret: &[&str]) -> String {
-    digest::sha256(arguments, secret)
+    digest::sha256(&digest::canonical(arguments, secret))
 }
 
 /// The audit log of one server. Several servers may share a folder.

@@ -1,15 +1,18 @@
-//! The one hash of JSON that the lock and the audit log share.
+//! The hashes of the lock and the audit log.
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-/// SHA-256, in hex, of the compact JSON of `value` with every object's keys sorted and the
-/// top-level fields in `left_out` dropped.
-pub(crate) fn sha256(value: &Value, left_out: &[&str]) -> String {
-    hex::encode(Sha256::digest(
-        serde_json::to_vec(&Sorted { value, left_out }).unwrap_or_default(),
-    ))
+/// SHA-256, in hex.
+pub(crate) fn sha256(text: &str) -> String {
+    hex::encode(Sha256::digest(text))
+}
+
+/// The compact JSON of `value`, with every object's keys sorted and the top-level fields in
+/// `left_out` dropped.
+pub(crate) fn canonical(value: &Value, left_out: &[&str]) -> String {
+    serde_json::to_string(&Sorted { value, left_out }).unwrap_or_default()
 }
 
 struct Sorted<'a> {

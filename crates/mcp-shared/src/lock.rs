@@ -7,65 +7,89 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
-use crate::{ConfigError, digest};
+use crate::{ConfigError, digest::sha256};
 
 /// Version 1 is the npm servers' format, whose hashes no other program can reproduce.
 const VERSION: u64 = 2;
 
 /// The definitions of one server.
+#[derive(Debug)]
+pub struct Lock(Contents<Box<RawValue>>);
+
+/// With each definition as a `D`: its compact text, or a value that can be compared.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Lock {
+struct Contents<D> {
     version: u64,
     server: String,
     /// By kind, then by name.
-    definitions: BTreeMap<String, BTreeMap<String, Entry>>,
+    definitions: BTreeMap<String, BTreeMap<String, Entry<D>>>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct Entry<D> {
     sha256: String,
-    definition: Value,
+    definition: D,
 }
 
 impl Lock {
     /// An empty lock for the named server.
     pub fn new(server: &str) -> Self {
-        Self {
+        Self(Contents {
             version: VERSION,
             server: server.to_owned(),
             definitions: BTreeMap::new(),
-        }
+        })
     }
 
     /// Adds the definition of one thing of a `kind` such as `tool` or `prompt`.
-    pub fn add(&mut self, kind: &str, name: &str, definition: Value) {
+    pub fn add(&mut self, kind: &str, name: &str, definition: impl Serialize) {
+        let definition = serde_json::value::to_raw_value(&definition).unwrap_or_default();
         let entry = Entry {
-            sha256: digest::sha256(&definition, &[]),
+            sha256: sha256(definition.get()),
             definition,
         };
-        self.definitions
-            .entry(kind.to_owned())
-            .or_default()
-            .insert(name.to_owned(), entry);
+        let entries = self.0.definitions.entry(kind.to_owned()).or_default();
+        entries.insert(name.to_owned(), entry);
     }
 
     /// The text of the lock file.
     pub fn to_text(&self) -> String {
-        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+        let contents: Value = serde_json::from_str(&self.compact()).unwrap_or_default();
+        format!("{contents:#}\n")
     }
 
     /// Compares these definitions with a lock file's text, and names the first that differs.
     /// Layout and line endings mean nothing.
     pub fn verify(&self, text: &str) -> Result<(), ConfigError> {
-        // Writing is quicker than parsing, and this is on the way to every start.
-        if text == self.to_text() {
+        let compact = self.compact();
+        // This is on the way to every start, so nothing is parsed until something differs.
+        if without_layout(text).eq(compact.bytes()) {
             return Ok(());
         }
-        let locked = Self::parse(text)?;
+        Contents::parse(&compact)?.compare(&Contents::parse(text)?)
+    }
+
+    fn compact(&self) -> String {
+        serde_json::to_string(&self.0).unwrap_or_default()
+    }
+}
+
+/// The bytes of `json`, less the white space outside its strings.
+fn without_layout(json: &str) -> impl Iterator<Item = u8> {
+    let (mut in_string, mut escaped) = (false, false);
+    json.bytes().filter(move |&byte| {
+        in_string ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        in_string || !byte.is_ascii_whitespace()
+    })
+}
+
+impl Contents<Value> {
+    fn compare(&self, locked: &Self) -> Result<(), ConfigError> {
         if locked.server != self.server {
             let message = format!("the lock is for {:?}, not {:?}", locked.server, self.server);
             return Err(ConfigError::new("LOCKFILE_SERVER_NOT_FOUND", message));
@@ -109,7 +133,7 @@ impl Lock {
         }
     }
 
-    fn entries(&self) -> impl Iterator<Item = (&str, &str, &Entry)> {
+    fn entries(&self) -> impl Iterator<Item = (&str, &str, &Entry<Value>)> {
         self.definitions.iter().flat_map(|(kind, entries)| {
             entries
                 .iter()
@@ -117,7 +141,7 @@ impl Lock {
         })
     }
 
-    fn entry(&self, kind: &str, name: &str) -> Option<&Entry> {
+    fn entry(&self, kind: &str, name: &str) -> Option<&Entry<Value>> {
         self.definitions.get(kind)?.get(name)
     }
 }

@@ -1,6 +1,6 @@
 //! The lock, pinned by an operator. The built-in one goes through the same comparison.
 
-use mcp_shared::testing::Exited;
+use mcp_shared::{lock::Lock, testing::Exited};
 use serde_json::{Value, json};
 
 use crate::support::{folder, probe};
@@ -90,6 +90,20 @@ fn any_change_stops_the_start_and_names_what_changed() {
             *value = format!("{}.", value.as_str().unwrap_or_default()).into();
         };
         assert_refused(change, &format!("TOOL_SCHEMA_DRIFT: {name} differs"));
+    }
+}
+
+#[test]
+fn white_space_counts_inside_a_description_only() {
+    let mut lock = Lock::new("s");
+    lock.add("tool", "t", json!({"b": "a \" b \\", "a": " c"}));
+    let text = lock.to_text();
+    let mut sorted: Value = serde_json::from_str(&text).unwrap();
+    sorted.sort_all_objects();
+    assert!(lock.verify(&sorted.to_string()).is_ok());
+    for (before, after) in [("a \\", "a\\"), (" b ", "  b "), (" c\"", "c\"")] {
+        let refusal = lock.verify(&text.replace(before, after)).unwrap_err();
+        assert_eq!(refusal.code, "TOOL_SCHEMA_DRIFT");
     }
 }
 

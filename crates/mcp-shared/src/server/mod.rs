@@ -186,17 +186,13 @@ impl<S: Send + Sync + 'static> Server<S> {
     pub fn lock(&self) -> Lock {
         let mut lock = Lock::new(self.name);
         if let Some(instructions) = self.instructions {
-            lock.add("instructions", self.name, instructions.into());
+            lock.add("instructions", self.name, instructions);
         }
         for tool in &self.tools {
-            lock.add("tool", &tool.definition.name, json!(tool.definition));
+            lock.add("tool", &tool.definition.name, &tool.definition);
         }
         for resource in &self.resources {
-            lock.add(
-                "resource",
-                &resource.definition.uri,
-                json!(resource.definition),
-            );
+            lock.add("resource", &resource.definition.uri, &resource.definition);
         }
         for prompt in &self.prompts {
             lock.add(

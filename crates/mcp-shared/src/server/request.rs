@@ -5,7 +5,7 @@ use rmcp::{
     model::{ClientJsonRpcMessage, ClientRequest, RequestId},
 };
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// The longest request that any transport reads.
 pub(super) const MOST_REQUEST_BYTES: usize = 16 << 20;
@@ -15,40 +15,41 @@ pub(super) fn parse(bytes: &[u8]) -> Result<ClientJsonRpcMessage, ErrorData> {
         let message = format!("the message is longer than the limit of {MOST_REQUEST_BYTES} bytes");
         return Err(ErrorData::invalid_request(message, None));
     }
-    let mut message: ClientJsonRpcMessage = serde_json::from_slice(bytes).map_err(|cause| {
-        if cause.is_data() {
-            ErrorData::invalid_request(
-                "the message is not an MCP request, notification or response",
-                None,
-            )
-        } else {
-            ErrorData::parse_error(format!("the message cannot be read as JSON: {cause}"), None)
-        }
+    let mut json: Value = serde_json::from_slice(bytes).map_err(|cause| {
+        ErrorData::parse_error(format!("the message cannot be read as JSON: {cause}"), None)
     })?;
-    // A known method with parameters of the wrong shape comes out as a custom one, and rmcp would
-    // quote those in its refusal.
-    if let ClientJsonRpcMessage::Request(request) = &mut message
-        && let ClientRequest::CustomRequest(custom) = &mut request.request
-    {
-        if let Some(mended) = with_arguments_unquoted(bytes) {
-            return parse(&mended);
+    // rmcp's types copy all of a message for each kind of message that it might be, so the
+    // arguments, which can be large, go round them.
+    let arguments = take_arguments(&mut json);
+    let mut message: ClientJsonRpcMessage =
+        serde_json::from_str(&json.to_string()).map_err(|_| {
+            let message = "the message is not an MCP request, notification or response";
+            ErrorData::invalid_request(message, None)
+        })?;
+    if let ClientJsonRpcMessage::Request(request) = &mut message {
+        match &mut request.request {
+            ClientRequest::CallToolRequest(call) => call.params.arguments = arguments,
+            ClientRequest::GetPromptRequest(get) => get.params.arguments = arguments,
+            // A known method with parameters of the wrong shape comes out as a custom one, and
+            // rmcp would quote those in its refusal.
+            ClientRequest::CustomRequest(custom) => custom.params = None,
+            _ => {}
         }
-        custom.params = None;
     }
     Ok(message)
 }
 
-/// The message again, if it has an object of arguments written as a JSON string, or `null`.
-fn with_arguments_unquoted(bytes: &[u8]) -> Option<Vec<u8>> {
-    let mut message: Value = serde_json::from_slice(bytes).ok()?;
-    let arguments = message.pointer_mut("/params/arguments")?;
-    let text = if arguments.is_null() {
-        "{}"
-    } else {
-        arguments.as_str()?
+/// Leaves `{}` in place of the arguments, if they are an object, one in a JSON string, or `null`.
+fn take_arguments(message: &mut Value) -> Option<Map<String, Value>> {
+    let given = message.pointer_mut("/params/arguments")?;
+    let arguments = match given {
+        Value::Object(fields) => std::mem::take(fields),
+        Value::String(text) => serde_json::from_str(text).ok()?,
+        Value::Null => Map::new(),
+        _ => return None,
     };
-    *arguments = Value::Object(serde_json::from_str(text).ok()?);
-    serde_json::to_vec(&message).ok()
+    *given = Map::new().into();
+    Some(arguments)
 }
 
 /// The id of a message that is broken or cut short somewhere else.

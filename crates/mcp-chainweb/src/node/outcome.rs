@@ -103,6 +103,14 @@ impl Outcome {
         }
     }
 
+    /// [`value`](Self::value), for one that may be too large to copy.
+    pub fn into_value(self) -> Result<Value, String> {
+        match self.error() {
+            Some(error) => Err(error.to_owned()),
+            None => Ok(self.result.data),
+        }
+    }
+
     pub fn error(&self) -> Option<&str> {
         self.value().err()
     }

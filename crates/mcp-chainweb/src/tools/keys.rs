@@ -68,7 +68,8 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
     );
     let outcome = node.session().await?.read(given.chain_id, payload).await?;
     let failed = |cause: &str| ToolError::new("KEYS_FAILED", cause).hint(TABLE_HINT);
-    let found = value::plain(outcome.value().map_err(failed)?.clone());
+    let gas_used = outcome.gas;
+    let found = value::plain(outcome.into_value().map_err(|cause| failed(&cause))?);
     let Found {
         total,
         page: mut keys,
@@ -80,7 +81,7 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
         total,
         has_more: next_offset.is_some(),
         next_offset,
-        gas_used: outcome.gas,
+        gas_used,
         chain_id: given.chain_id,
         keys,
     })

@@ -55,13 +55,12 @@ struct Report {
 async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
     let payload = code::read_row(&given.module, &given.table, &given.key);
     let outcome = node.session().await?.read(given.chain_id, payload).await?;
-    let row = match outcome.value() {
-        Ok(row) => Some(row.clone()),
-        Err(_) if outcome.is_missing_row() => None,
+    let (key_found, gas_used) = (!outcome.is_missing_row(), outcome.gas);
+    let mut row = match outcome.into_value() {
+        Ok(row) => row,
+        Err(_) if !key_found => Value::Null,
         Err(error) => return Err(ToolError::new("READ_TABLE_FAILED", error).hint(TABLE_HINT)),
     };
-    let key_found = row.is_some();
-    let mut row = row.unwrap_or_default();
     // A row is an object, whatever its one field is called.
     row.as_object_mut()
         .into_iter()
@@ -70,7 +69,7 @@ async fn run(node: Arc<Node>, given: Arguments, _: Call) -> Result<Report> {
     Ok(Report {
         key_found,
         row,
-        gas_used: outcome.gas,
+        gas_used,
         chain_id: given.chain_id,
         truncated: false,
     })

@@ -310,6 +310,7 @@ fn fuel(node: &mut FuelNode, folder: &Path, scale: usize) -> Result<Vec<Case>> {
         .cloned()
         .collect();
     let vector = json!({"contract_id": contract, "function": "stamp(values: Vec<u8>)", "function_args": [vec![7; 10_000 * scale]]});
+    let nested = json!({"contract_id": contract, "abi": "abi.json", "function": "relay", "function_args": [contract, "increment", 1]});
     Ok(vec![
         case(
             "list_contract_functions",
@@ -328,6 +329,12 @@ fn fuel(node: &mut FuelNode, folder: &Path, scale: usize) -> Result<Vec<Case>> {
             "dry run, 10,000 elements",
             vector,
             "total_gas",
+        ),
+        case(
+            "call_contract",
+            "nested dry run, 100 KB ABI",
+            nested,
+            r#""method":"increment""#,
         ),
         case(
             "call_contract",

@@ -229,8 +229,8 @@ fn owner(name: Name<'_>) -> Option<ModuleName<'_>> {
 
 fn declared_types<'d, 's>(def: &'d Def<'s>) -> Vec<&'d Type<'s>> {
     let (params, result) = match (&def.kind, def.signature()) {
-        (_, Some(signature)) => (&signature.params[..], signature.returns.as_ref()),
-        (DefKind::Schema { fields }, _) => (&fields[..], None),
+        (_, Some(signature)) => (signature.params, signature.returns.as_ref()),
+        (DefKind::Schema { fields }, _) => (*fields, None),
         (DefKind::Const { ty, .. }, _) => (&[][..], ty.as_ref()),
         _ => (&[][..], None),
     };
@@ -243,6 +243,6 @@ fn add_modules_of<'s>(ty: &Type<'s>, named: &mut BTreeSet<ModuleName<'s>>) {
         Type::Primitive(_) => {}
         Type::List(item) => add_modules_of(item, named),
         Type::Object(schema) | Type::Table(schema) => named.extend(owner(**schema)),
-        Type::Module(interfaces) => named.extend(interfaces),
+        Type::Module(interfaces) => named.extend(*interfaces),
     }
 }

@@ -1,7 +1,7 @@
 //! The modules that a chain has.
 
 use mcp_shared::ToolError;
-use pact_lang::syntax::{Dialect, parse};
+use pact_lang::syntax::{Dialect, Storage, parse};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{Outcome, Session};
@@ -29,8 +29,9 @@ impl Deployed {
     /// Whether it resumes a pact that the version with this hash yielded. Pact 5 tells which
     /// hashes a module blesses only through its source.
     pub fn resumes(&self, hash: &str) -> bool {
+        let storage = Storage::default();
         self.hash == hash
-            || parse(&self.code, Dialect::Pact)
+            || parse(&self.code, Dialect::Pact, &storage)
                 .modules()
                 .flat_map(|(_, module)| &module.blessed)
                 .any(|blessed| blessed.value() == hash)

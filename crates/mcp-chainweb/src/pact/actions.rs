@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use mcp_shared::cap;
-use pact_lang::syntax::{Dialect, Expr, ExprKind, Item, ModuleName, parse};
+use pact_lang::syntax::{Dialect, Expr, ExprKind, Item, ModuleName, Storage, parse};
 use serde_json::Value;
 
 use super::value;
@@ -37,7 +37,8 @@ pub fn of(payload: &Payload) -> Vec<String> {
 }
 
 fn of_code(code: &str, data: &Value) -> Vec<String> {
-    let file = parse(code, Dialect::Pact);
+    let storage = Storage::default();
+    let file = parse(code, Dialect::Pact, &storage);
     let show = |field: &Value| {
         cap::shorten(&value::plain(field.clone()).to_string(), MOST_LINE_BYTES).into_owned()
     };

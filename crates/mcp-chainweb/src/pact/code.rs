@@ -5,7 +5,7 @@
 use std::fmt;
 
 use mcp_shared::ToolError;
-use pact_lang::syntax::{Dialect, ErrorKind, File, Item, LineIndex, parse};
+use pact_lang::syntax::{Dialect, ErrorKind, File, Item, LineIndex, Storage, parse};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -29,8 +29,9 @@ impl TryFrom<String> for Name {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
+        let storage = Storage::default();
         let is_identifier = |part: &str| {
-            let file = parse(part, Dialect::Pact);
+            let file = parse(part, Dialect::Pact, &storage);
             matches!(file.items.as_slice(), [Item::Expr(only)] if only.as_bare_name() == Some(part))
         };
         if text.len() <= 256 && text.split('.').count() <= 3 && text.split('.').all(is_identifier) {
@@ -47,9 +48,14 @@ impl fmt::Display for Name {
     }
 }
 
-/// Parses a user's code, and fails at its first syntax error. `argument` says where it came from.
-pub fn check_syntax<'s>(code: &'s str, argument: &str) -> Result<File<'s>> {
-    let file = parse(code, Dialect::Pact);
+/// Fails at the first syntax error of a user's code. `argument` says where it came from.
+pub fn check_syntax(code: &str, argument: &str) -> Result<()> {
+    parsed(code, argument, &Storage::default()).map(drop)
+}
+
+/// [`check_syntax`], with the tree.
+pub fn parsed<'s>(code: &'s str, argument: &str, storage: &'s Storage) -> Result<File<'s>> {
+    let file = parse(code, Dialect::Pact, storage);
     // Past a limit of our parser, the node decides.
     let Some(error) = file
         .errors

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use mcp_shared::{Call, Tool, ToolError};
+use pact_lang::syntax::Storage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -128,7 +129,8 @@ fn payload(module: Module, calls: &[String], mut data: Data) -> Result<Payload> 
         &source,
         MOST_CODE_BYTES,
     )?;
-    let file = code::check_syntax(&source, "module.code")?;
+    let storage = Storage::default();
+    let file = code::parsed(&source, "module.code", &storage)?;
     if file.errors.is_empty() && file.modules().next().is_none() {
         return Err(
             ToolError::invalid_argument("`module.code` defines no module or interface")
@@ -159,7 +161,7 @@ fn check_is_deployment(tx: &Transaction, described: Option<&Payload>) -> Result<
             "hold this `module`, `createTableCalls` and `envData`",
         )),
         (Payload::Exec(exec), None)
-            if code::check_syntax(&exec.code, "unsignedTx")?
+            if code::parsed(&exec.code, "unsignedTx", &Storage::default())?
                 .modules()
                 .next()
                 .is_some() =>

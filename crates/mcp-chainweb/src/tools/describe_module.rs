@@ -5,6 +5,7 @@ use std::sync::Arc;
 use mcp_shared::{Call, Tool};
 use pact_lang::Source;
 use pact_lang::outline::{ModuleOutline, outline};
+use pact_lang::syntax::Storage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -133,7 +134,12 @@ impl From<Deployed> for Module {
 
 impl Module {
     fn with_outline(self) -> Self {
-        let source = Source::parse(&self.name, self.source.as_deref().unwrap_or_default());
+        let storage = Storage::default();
+        let source = Source::parse(
+            &self.name,
+            self.source.as_deref().unwrap_or_default(),
+            &storage,
+        );
         // The stored source does not state its namespace.
         let named = |outline| ModuleOutline {
             name: self.name.clone(),

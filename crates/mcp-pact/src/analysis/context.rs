@@ -15,7 +15,7 @@ use mcp_shared::{
 use memchr::memmem;
 use pact_lang::{
     Project, Source,
-    syntax::{TokenKind, lex},
+    syntax::{Storage, TokenKind, lex},
 };
 use rayon::prelude::*;
 
@@ -24,7 +24,7 @@ use super::{
     parallel,
 };
 
-/// The most source that one call holds. Parsed and analysed, it takes some 20 times as much.
+/// The most source that one call holds. Parsed and analysed, it takes some 10 times as much.
 const MOST_BYTES: usize = 128 << 20;
 
 /// What to analyse.
@@ -51,6 +51,7 @@ pub(crate) fn with_parsed<R>(
     call: &Call,
     work: impl FnOnce(Parsed) -> Result<R, ToolError>,
 ) -> Result<R, ToolError> {
+    let storage = Storage::default();
     let budget = Budget::default();
     let (mut texts, mut unreadable) = (Vec::new(), Vec::new());
     match target {
@@ -72,12 +73,14 @@ pub(crate) fn with_parsed<R>(
             }
         }
     }
-    let sources = parallel::each(&texts, call, |(path, text)| Ok(Source::parse(path, text)))?;
+    let sources = parallel::each(&texts, call, |(path, text)| {
+        Ok(Source::parse(path, text, &storage))
+    })?;
     let others = match sources.iter().any(|source| source.needs().next().is_some()) {
         true => Other::beside(&sources, workspace, call)?,
         false => Vec::new(),
     };
-    let context = needed_by(&sources, &others, &budget, call)?;
+    let context = needed_by(&sources, &others, &storage, &budget, call)?;
     let result = work(Parsed {
         sources: &sources,
         project: &Project::new(sources.iter().chain(&context)),
@@ -116,6 +119,7 @@ impl Other {
 fn needed_by<'a>(
     target: &[Source<'a>],
     others: &'a [Other],
+    storage: &'a Storage,
     budget: &Budget,
     call: &Call,
 ) -> Result<Vec<Source<'a>>, ToolError> {
@@ -137,7 +141,7 @@ fn needed_by<'a>(
             let text = files::read(&other.file).unwrap_or_default();
             budget.spend(text.len())?;
             let text = other.text.get_or_init(|| text);
-            Ok(Source::parse(other.file.path(), text))
+            Ok(Source::parse(other.file.path(), text, storage))
         })?;
         wanted = wanted_by(&parsed);
         context.extend(parsed);

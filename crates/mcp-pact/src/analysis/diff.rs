@@ -2,7 +2,7 @@
 
 use mcp_shared::{ToolError, jail::Jail};
 use pact_lang::diff::{Diff, diff};
-use pact_lang::syntax::{Dialect, parse};
+use pact_lang::syntax::{Dialect, Storage, parse};
 
 use super::files::{self, PACT};
 
@@ -12,7 +12,11 @@ pub(crate) fn read_side(workspace: &Jail, path: &str) -> Result<String, ToolErro
 }
 
 pub(crate) fn compare(before: &str, after: &str) -> Result<Diff, ToolError> {
-    let diff = diff(&parse(before, Dialect::Pact), &parse(after, Dialect::Pact));
+    let storage = Storage::default();
+    let diff = diff(
+        &parse(before, Dialect::Pact, &storage),
+        &parse(after, Dialect::Pact, &storage),
+    );
     if diff.module_name.before.is_some() || diff.module_name.after.is_some() {
         return Ok(diff);
     }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use mcp_shared::{ToolError, jail::JailedFile};
-use pact_lang::syntax::{self, Def, Expr, LineIndex};
+use pact_lang::syntax::{self, Def, Expr, LineIndex, Storage};
 
 use super::{
     Batch, Report, Runner,
@@ -202,6 +202,7 @@ impl Coverage {
     /// Pact's report also has lines that no call can reach, such as a function's header, and counts
     /// from zero. Only what our parser sees as code is kept.
     fn read(run: &mut Run) -> Result<Self, ToolError> {
+        let storage = Storage::default();
         let mut coverage = Self::default();
         for record in run
             .folder
@@ -228,7 +229,7 @@ impl Coverage {
                 .filter_map(|(calls, name)| Some((name, calls.parse().ok()?)))
                 .collect();
             let (file, index) = (
-                syntax::parse(&source.text, source::dialect(path)),
+                syntax::parse(&source.text, source::dialect(path), &storage),
                 LineIndex::new(&source.text),
             );
             let shared = shared_lines(&file, &index);

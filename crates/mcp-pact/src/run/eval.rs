@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use mcp_shared::{ToolError, cap};
-use pact_lang::syntax::{self, Dialect, LineIndex, Position};
+use pact_lang::syntax::{self, Dialect, LineIndex, Position, Storage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -79,8 +79,12 @@ impl Runner {
         code: &str,
         setup: &Setup,
     ) -> Result<(Vec<Evaluated>, Report), ToolError> {
+        let storage = Storage::default();
         let mut script = self.setup_line(setup)?;
-        let (parsed, lines) = (syntax::parse(code, Dialect::Repl), LineIndex::new(code));
+        let (parsed, lines) = (
+            syntax::parse(code, Dialect::Repl, &storage),
+            LineIndex::new(code),
+        );
         if let Some(error) = parsed.errors.first() {
             let error = RunError::new(
                 "code".into(),

@@ -1,7 +1,7 @@
 //! Writes users' text and JSON as Pact literals, so that none of it becomes code.
 
 use mcp_shared::ToolError;
-use pact_lang::syntax::{self, Dialect, ExprKind, Item};
+use pact_lang::syntax::{self, Dialect, ExprKind, Item, Storage};
 use serde_json::{Map, Value};
 
 /// Pact refuses more decimal places than this.
@@ -24,7 +24,8 @@ pub(super) fn string(text: &str) -> Result<String, ToolError> {
 
 /// `text`, if it is one name such as `coin.TRANSFER` and nothing more.
 pub(super) fn name(text: &str) -> Result<&str, ToolError> {
-    let parsed = syntax::parse(text, Dialect::Pact);
+    let storage = Storage::default();
+    let parsed = syntax::parse(text, Dialect::Pact, &storage);
     match parsed.items.as_slice() {
         [Item::Expr(only)]
             if matches!(only.kind, ExprKind::Name(_))

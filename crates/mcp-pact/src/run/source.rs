@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use pact_lang::syntax::{
-    self, Dialect, ErrorKind, Expr, ExprKind, Item, LineIndex, Position, Span,
+    self, Dialect, ErrorKind, Expr, ExprKind, Item, LineIndex, Position, Span, Storage,
 };
 
 use super::expectation::Kind;
@@ -53,8 +53,9 @@ pub(super) enum Role {
 impl Source {
     /// `loaded_as` decides the grammar, as it does for Pact.
     pub(super) fn new(loaded_as: &str, path: String, text: String) -> Self {
+        let storage = Storage::default();
         let (file, lines) = (
-            syntax::parse(&text, dialect(loaded_as)),
+            syntax::parse(&text, dialect(loaded_as), &storage),
             LineIndex::new(&text),
         );
         let mut sites = HashMap::new();
@@ -159,7 +160,7 @@ fn role(expr: &Expr, top_level: bool, text: &str) -> Role {
 
 fn reads_gas(expr: &Expr) -> bool {
     let body = match &expr.kind {
-        ExprKind::Let { body, .. } => Some(body.as_slice()),
+        ExprKind::Let { body, .. } => Some(*body),
         _ => expr.call_of("do").or_else(|| expr.call_of("print")),
     };
     matches!(expr.call_of("env-gas"), Some([])) || body.and_then(<[_]>::last).is_some_and(reads_gas)

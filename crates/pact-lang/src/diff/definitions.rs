@@ -83,12 +83,12 @@ struct Comparison<'n, 's> {
 impl<'s> Comparison<'_, 's> {
     fn signature(&mut self, old: &Signature<'s>, new: &Signature<'s>, holders: &[Party]) {
         if old.params.len() == new.params.len() {
-            self.parameters(&old.params, &new.params, holders);
+            self.parameters(old.params, new.params, holders);
         } else {
             let (from, to) = (old.params.len(), new.params.len());
             let what = format!("the number of parameters: {from} → {to}");
             self.effect.note(what, holders);
-            self.by_name("parameter", &old.params, &new.params, holders);
+            self.by_name("parameter", old.params, new.params, holders);
         }
         let (old, new) = (old.returns.as_ref(), new.returns.as_ref());
         self.retyped(|| "the result type".into(), old, new, CALLERS);
@@ -222,8 +222,7 @@ fn constant_type<'s>(def: &Def<'s>) -> Option<Type<'s>> {
     let DefKind::Const { ty, value } = &def.kind else {
         return None;
     };
-    ty.clone()
-        .or_else(|| literal_type(value).map(Type::Primitive))
+    ty.or_else(|| literal_type(value).map(Type::Primitive))
 }
 
 fn literal_type(value: &Expr) -> Option<Primitive> {

@@ -136,7 +136,7 @@ impl<'a> Lower<'a, '_> {
             self.unit.members[self.owner].partner =
                 Some(self.scope.resolve(self.unit, name, false));
         }
-        for (index, param) in def.signature().iter().flat_map(|it| &it.params).enumerate() {
+        for (index, param) in def.signature().iter().flat_map(|it| it.params).enumerate() {
             self.bind(param, Origin::Parameter(index));
         }
         match &def.kind {
@@ -239,13 +239,13 @@ impl<'a> Lower<'a, '_> {
                 return self.bind_fields(fields, start.node);
             }
             ExprKind::List(items) => {
-                for item in items {
+                for item in *items {
                     self.expr(item, Usage::Value);
                 }
                 Op::List
             }
             ExprKind::Object(fields) => {
-                for (_, value) in fields {
+                for (_, value) in *fields {
                     self.expr(value, Usage::Value);
                 }
                 Op::Object

@@ -135,7 +135,7 @@ impl<'m> Member<'m> {
     pub fn params(self) -> &'m [Param<'m>] {
         match self.kind() {
             Some(DefKind::Schema { fields }) => fields,
-            _ => self.signature().map_or(&[], |signature| &signature.params),
+            _ => self.signature().map_or(&[], |signature| signature.params),
         }
     }
 

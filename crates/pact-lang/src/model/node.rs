@@ -275,7 +275,7 @@ impl<'m> Node<'m> {
     /// The fields of an object literal; none for anything else.
     pub fn fields(self) -> impl Iterator<Item = (&'m Str<'m>, Self)> {
         let fields = match &self.expr().kind {
-            ExprKind::Object(fields) => fields.as_slice(),
+            ExprKind::Object(fields) => *fields,
             _ => &[],
         };
         fields.iter().map(|(key, _)| key).zip(self.children())

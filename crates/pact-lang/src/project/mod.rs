@@ -21,11 +21,12 @@ pub use source::Source;
 /// the project.
 ///
 /// ```
-/// use pact_lang::{PactVersion, Project, Source};
+/// use pact_lang::{PactVersion, Project, Source, syntax::Storage};
 ///
+/// let storage = Storage::default();
 /// let sources = [
-///     Source::parse("app.pact", "(module app 'admin (defun f () (maths.twice 1 2)))"),
-///     Source::parse("lib/maths.pact", "(module maths 'admin (defun twice (n) (* 2 n)))"),
+///     Source::parse("app.pact", "(module app 'admin (defun f () (maths.twice 1 2)))", &storage),
+///     Source::parse("lib/maths.pact", "(module maths 'admin (defun twice (n) (* 2 n)))", &storage),
 /// ];
 /// let project = Project::new(&sources);
 /// let report = project.scan(&sources[0], PactVersion::default());

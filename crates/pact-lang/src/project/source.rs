@@ -5,7 +5,9 @@ use std::path::Path;
 use foldhash::{HashMap, HashSet};
 
 use super::{Fit, fit};
-use crate::syntax::{self, DefKind, Dialect, ExprKind, File, Item, LineIndex, ModuleName, Name};
+use crate::syntax::{
+    self, DefKind, Dialect, ExprKind, File, Item, LineIndex, ModuleName, Name, Storage,
+};
 
 /// A parsed file that a [`Project`](super::Project) can be made of.
 #[derive(Debug)]
@@ -20,19 +22,17 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// Parses `text`, as a script if `path` ends in `.repl`. The path is never opened: it tells
     /// which files are near each other, and names the file in call paths.
-    pub fn parse(path: impl Into<String>, text: &'a str) -> Self {
+    pub fn parse(path: impl Into<String>, text: &'a str, storage: &'a Storage) -> Self {
         let path = path.into();
         let is_script = Path::new(&path)
             .extension()
             .is_some_and(|it| it.eq_ignore_ascii_case("repl"));
-        let file = syntax::parse(
-            text,
-            if is_script {
-                Dialect::Repl
-            } else {
-                Dialect::Pact
-            },
-        );
+        let dialect = if is_script {
+            Dialect::Repl
+        } else {
+            Dialect::Pact
+        };
+        let file = syntax::parse(text, dialect, storage);
         Self {
             path,
             needs: needs(&file),

@@ -100,22 +100,22 @@ impl Primitive {
 }
 
 /// A type annotation.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type<'s> {
     /// `integer`, `guard`, ...
     Primitive(Primitive),
     /// `[type]`
-    List(Box<Type<'s>>),
+    List(&'s Type<'s>),
     /// `object{schema}`
-    Object(Box<Name<'s>>),
+    Object(&'s Name<'s>),
     /// `table{schema}`
-    Table(Box<Name<'s>>),
+    Table(&'s Name<'s>),
     /// `module{interface, ...}`
-    Module(Vec<ModuleName<'s>>),
+    Module(&'s [ModuleName<'s>]),
 }
 
 /// `name` or `name:type`: a parameter, a schema field or a bound variable.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Param<'s> {
     /// The name.
     pub name: Ident<'s>,
@@ -124,7 +124,7 @@ pub struct Param<'s> {
 }
 
 /// `(name value)` in a `let`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Binder<'s> {
     /// What is bound.
     pub variable: Param<'s>,
@@ -133,7 +133,7 @@ pub struct Binder<'s> {
 }
 
 /// `"key" := variable` in a binding.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct BoundField<'s> {
     /// The field that is read.
     pub key: Str<'s>,
@@ -142,7 +142,7 @@ pub struct BoundField<'s> {
 }
 
 /// An expression. It displays on one line, the same whatever its layout and comments were.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Expr<'s> {
     /// What it is.
     pub kind: ExprKind<'s>,
@@ -151,7 +151,7 @@ pub struct Expr<'s> {
 }
 
 /// The sorts of [`Expr`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum ExprKind<'s> {
     /// `()`
     Unit,
@@ -171,34 +171,34 @@ pub enum ExprKind<'s> {
     /// A variable, definition, native or module.
     Name(Name<'s>),
     /// `[a b]` or `[a, b]`
-    List(Vec<Expr<'s>>),
+    List(&'s [Expr<'s>]),
     /// `{"key": value, ...}`
-    Object(Vec<(Str<'s>, Expr<'s>)>),
+    Object(&'s [(Str<'s>, Expr<'s>)]),
     /// `(head args...)`. To the grammar `if`, `enforce`, `try` and the like are calls too.
     Call {
         /// What is applied.
-        head: Box<Expr<'s>>,
+        head: &'s Expr<'s>,
         /// What it is applied to.
-        args: Vec<Expr<'s>>,
+        args: &'s [Expr<'s>],
     },
     /// `{"key" := variable, ...}`, only ever an argument of a call. The arguments after it are its
     /// body, in which the variables are in scope.
-    Binding(Vec<BoundField<'s>>),
+    Binding(&'s [BoundField<'s>]),
     /// `(let (binders...) body...)`
     Let {
         /// Whether it is written `let*`. Pact 5 runs both alike.
         starred: bool,
         /// At least one.
-        binders: Vec<Binder<'s>>,
+        binders: &'s [Binder<'s>],
         /// At least one.
-        body: Vec<Expr<'s>>,
+        body: &'s [Expr<'s>],
     },
     /// `(lambda (params...) body...)`
     Lambda {
         /// Perhaps none.
-        params: Vec<Param<'s>>,
+        params: &'s [Param<'s>],
         /// At least one.
-        body: Vec<Expr<'s>>,
+        body: &'s [Expr<'s>],
     },
 }
 

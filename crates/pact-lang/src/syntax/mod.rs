@@ -4,9 +4,10 @@
 //! be read is listed in [`File::errors`], and the other definitions are still in the tree.
 //!
 //! ```
-//! use pact_lang::syntax::{Dialect, parse};
+//! use pact_lang::syntax::{Dialect, Storage, parse};
 //!
-//! let file = parse(r#"(begin-tx) (load "coin.pact")"#, Dialect::Repl);
+//! let storage = Storage::default();
+//! let file = parse(r#"(begin-tx) (load "coin.pact")"#, Dialect::Repl, &storage);
 //! assert!(file.errors.is_empty());
 //! let loaded: Vec<_> = file
 //!     .expressions()
@@ -22,6 +23,7 @@ mod lexer;
 mod lines;
 mod parser;
 mod span;
+mod storage;
 mod string;
 mod token;
 mod tree;
@@ -35,6 +37,7 @@ pub use lexer::{Lexed, lex};
 pub use lines::{LineIndex, Position};
 pub use parser::parse;
 pub use span::Span;
+pub use storage::Storage;
 pub use string::Str;
 pub use token::{Token, TokenKind};
 pub use tree::{

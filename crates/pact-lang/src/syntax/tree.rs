@@ -177,7 +177,7 @@ pub enum DefKind<'s> {
         /// Parameters and result.
         signature: Signature<'s>,
         /// Its statements.
-        body: Vec<Expr<'s>>,
+        body: &'s [Expr<'s>],
     },
     /// `defcap`
     Capability {
@@ -186,7 +186,7 @@ pub enum DefKind<'s> {
         /// `@event` or `@managed`.
         meta: Option<CapabilityMeta<'s>>,
         /// Its statements.
-        body: Vec<Expr<'s>>,
+        body: &'s [Expr<'s>],
     },
     /// `defpact`
     Pact {
@@ -205,7 +205,7 @@ pub enum DefKind<'s> {
     /// `defschema`
     Schema {
         /// Its fields.
-        fields: Vec<Param<'s>>,
+        fields: &'s [Param<'s>],
     },
     /// `deftable`
     Table {
@@ -242,7 +242,7 @@ impl<'s> Def<'s> {
 #[derive(Clone, Debug)]
 pub struct Signature<'s> {
     /// Its parameters.
-    pub params: Vec<Param<'s>>,
+    pub params: &'s [Param<'s>],
     /// The type after its name.
     pub returns: Option<Type<'s>>,
 }

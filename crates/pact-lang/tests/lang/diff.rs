@@ -1,10 +1,14 @@
 //! What counts as a change, and whom it breaks.
 
 use pact_lang::diff::{Diff, Effect, diff};
-use pact_lang::syntax::{Dialect, parse};
+use pact_lang::syntax::{Dialect, Storage, parse};
 
 pub fn compare(before: &str, after: &str) -> Diff {
-    diff(&parse(before, Dialect::Pact), &parse(after, Dialect::Pact))
+    let storage = Storage::default();
+    diff(
+        &parse(before, Dialect::Pact, &storage),
+        &parse(after, Dialect::Pact, &storage),
+    )
 }
 
 /// One line for each symbol that is not unchanged.

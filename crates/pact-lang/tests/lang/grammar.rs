@@ -1,15 +1,17 @@
 //! What Pact's grammar accepts and refuses.
 
 use pact_lang::syntax::{
-    Dialect, ErrorKind, Item, LineIndex, MAX_NESTING, Position, TokenKind, lex, parse,
+    Dialect, ErrorKind, Item, LineIndex, MAX_NESTING, Position, Storage, TokenKind, lex, parse,
 };
 
 fn accepts(source: &str) -> bool {
-    parse(source, Dialect::Pact).errors.is_empty()
+    let storage = Storage::default();
+    parse(source, Dialect::Pact, &storage).errors.is_empty()
 }
 
 fn reprinted(source: &str) -> String {
-    let file = parse(source, Dialect::Pact);
+    let storage = Storage::default();
+    let file = parse(source, Dialect::Pact, &storage);
     assert_eq!(file.errors, [], "{source}");
     let exprs = file.items.iter().map(|item| match item {
         Item::Expr(expr) => expr.to_string(),
@@ -49,7 +51,8 @@ fn a_lone_carriage_return_does_not_end_a_comment() {
 
 #[test]
 fn decodes_strings() {
-    let file = parse("\"a\\n\\\"\\\r\n   \\b\"", Dialect::Pact);
+    let storage = Storage::default();
+    let file = parse("\"a\\n\\\"\\\r\n   \\b\"", Dialect::Pact, &storage);
     assert_eq!(
         file.expressions().next().unwrap().as_string().unwrap(),
         "a\n\"b"
@@ -67,17 +70,25 @@ fn prints_structure_and_not_layout() {
 
 #[test]
 fn only_scripts_define_outside_a_module() {
+    let storage = Storage::default();
     let source = "(defun f () 1) (defconst C 1)";
-    assert_eq!(parse(source, Dialect::Repl).errors, []);
+    assert_eq!(parse(source, Dialect::Repl, &storage).errors, []);
     assert!(!accepts(source));
-    assert_eq!(parse("(defcap C () true)", Dialect::Repl).errors.len(), 1);
+    assert_eq!(
+        parse("(defcap C () true)", Dialect::Repl, &storage)
+            .errors
+            .len(),
+        1
+    );
 }
 
 #[test]
 fn walks_in_source_order() {
+    let storage = Storage::default();
     let file = parse(
         "(module m G (defun f () (let ((a b)) [c {'k: d}]))) (e)",
         Dialect::Pact,
+        &storage,
     );
     let names: Vec<_> = file
         .expressions()
@@ -88,8 +99,9 @@ fn walks_in_source_order() {
 
 #[test]
 fn modules_know_their_namespace() {
+    let storage = Storage::default();
     let source = "(interface a (defun f ())) (namespace 'free) (module b G (defun f () 1))";
-    let file = parse(source, Dialect::Pact);
+    let file = parse(source, Dialect::Pact, &storage);
     let names: Vec<_> = file
         .modules()
         .map(|(ns, module)| (ns, module.name.text))
@@ -109,6 +121,7 @@ fn columns_count_characters() {
 
 #[test]
 fn nesting_is_limited_and_fits_a_small_stack() {
+    let storage = Storage::default();
     let shapes = [
         ("(f ", ")"),
         ("[", "]"),
@@ -120,7 +133,7 @@ fn nesting_is_limited_and_fits_a_small_stack() {
         for (open, close) in shapes {
             let nested = |depth| format!("{}1{}", open.repeat(depth), close.repeat(depth));
             assert!(!reprinted(&nested(MAX_NESTING - 1)).is_empty());
-            let errors = parse(&nested(50_000), Dialect::Pact).errors;
+            let errors = parse(&nested(50_000), Dialect::Pact, &storage).errors;
             assert_eq!(errors[0].kind, ErrorKind::Limit);
         }
     };

@@ -1,6 +1,6 @@
 //! Deep, long and wide input neither overflows a thread's stack nor loses findings.
 
-use pact_lang::syntax::{Dialect, MAX_ERRORS, MAX_NESTING, parse};
+use pact_lang::syntax::{Dialect, MAX_ERRORS, MAX_NESTING, Storage, parse};
 use pact_lang::{PactVersion, Project, Report, Source, scan};
 
 fn on_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
@@ -9,8 +9,14 @@ fn on_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 fn scanned(definitions: &str) -> Report {
+    let storage = Storage::default();
     let text = format!("(module m 'k (defschema s) (deftable t:{{s}}) {definitions})");
-    on_small_stack(|| scan(&Source::parse("m.pact", &text), PactVersion::default()))
+    on_small_stack(|| {
+        scan(
+            &Source::parse("m.pact", &text, &storage),
+            PactVersion::default(),
+        )
+    })
 }
 
 fn count(report: &Report, kind: &str) -> usize {
@@ -72,13 +78,14 @@ fn a_long_chain_of_calls_is_followed_to_its_end() {
 
 #[test]
 fn a_long_chain_of_files_is_cut() {
+    let storage = Storage::default();
     let texts: Vec<_> = (0..2000)
         .map(|n| format!("(module m{n} 'k (defun f () (m{}.f 1)))", n + 1))
         .collect();
     let report = on_small_stack(|| {
         let sources: Vec<_> = texts
             .iter()
-            .map(|text| Source::parse("m.pact", text))
+            .map(|text| Source::parse("m.pact", text, &storage))
             .collect();
         Project::new(&sources).scan(&sources[0], PactVersion::default())
     });
@@ -103,8 +110,11 @@ fn thousands_of_findings_on_one_line_are_all_listed_and_short() {
 
 #[test]
 fn the_list_of_syntax_errors_is_bounded() {
+    let storage = Storage::default();
     assert_eq!(
-        parse(&"(a))".repeat(5000), Dialect::Pact).errors.len(),
+        parse(&"(a))".repeat(5000), Dialect::Pact, &storage)
+            .errors
+            .len(),
         MAX_ERRORS
     );
 }

@@ -2,9 +2,11 @@
 
 use pact_lang::Source;
 use pact_lang::outline::{ModuleOutline, outline};
+use pact_lang::syntax::Storage;
 
 fn outline_of(text: &str) -> ModuleOutline {
-    outline(&Source::parse("m.pact", text)).remove(0)
+    let storage = Storage::default();
+    outline(&Source::parse("m.pact", text, &storage)).remove(0)
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Names across files.
 
+use pact_lang::syntax::Storage;
 use pact_lang::{Effect, PactVersion, Project, Source};
 
 const CALLER: &str = "(module app 'k (defun f () (lib.g 1 2)))";
@@ -8,9 +9,10 @@ const TWO: &str = "(module lib 'k (defun g (a b) a))";
 
 /// The rules that fire on the first file.
 fn kinds(files: &[(&str, &str)]) -> Vec<&'static str> {
+    let storage = Storage::default();
     let sources: Vec<_> = files
         .iter()
-        .map(|&(path, text)| Source::parse(path, text))
+        .map(|&(path, text)| Source::parse(path, text, &storage))
         .collect();
     let report = Project::new(&sources).scan(&sources[0], PactVersion::default());
     report.findings.iter().map(|it| it.kind).collect()
@@ -18,9 +20,10 @@ fn kinds(files: &[(&str, &str)]) -> Vec<&'static str> {
 
 #[test]
 fn a_file_tells_what_it_defines_and_lacks() {
+    let storage = Storage::default();
     let text = "(namespace 'free) (interface i (defun f ()))
         (module m 'k (implements i) (implements kip.j) (use u) (defun f () (m.g) (free.m.g) (coin.h)))";
-    let source = Source::parse("m.pact", text);
+    let source = Source::parse("m.pact", text, &storage);
     assert_eq!(
         source
             .defines()
@@ -106,13 +109,14 @@ fn another_file_may_create_the_table() {
 
 #[test]
 fn threads_share_a_project_and_paths_cross_files() {
+    let storage = Storage::default();
     let store =
         "(module store 'k (defschema s) (deftable t:{s})\n(defcap ADMIN () (enforce-keyset 'k))
         (defun save () (with-capability (ADMIN)\n(write t 'a {}))))";
     let app = "(module app 'k (use store) (defun f () (try 0 (save))))";
     let sources = [
-        Source::parse("app.pact", app),
-        Source::parse("lib/store.pact", store),
+        Source::parse("app.pact", app, &storage),
+        Source::parse("lib/store.pact", store, &storage),
     ];
     let project = Project::new(&sources);
     let scan = || project.scan(&sources[0], PactVersion::default());

@@ -1,6 +1,6 @@
 //! Seeded random input.
 
-use pact_lang::syntax::{Dialect, Item, lex, parse};
+use pact_lang::syntax::{Dialect, Item, Storage, lex, parse};
 use pact_lang::{PactVersion, Source, rules, scan};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -90,7 +90,11 @@ fn mutant() -> impl Strategy<Value = String> {
 }
 
 fn kinds(text: &str) -> Vec<&'static str> {
-    let report = scan(&Source::parse("a.pact", text), PactVersion::default());
+    let storage = Storage::default();
+    let report = scan(
+        &Source::parse("a.pact", text, &storage),
+        PactVersion::default(),
+    );
     report.findings.iter().map(|it| it.kind).collect()
 }
 
@@ -104,7 +108,8 @@ proptest! {
 
     #[test]
     fn any_text_is_scanned_and_fails_if_it_does_not_parse(text in prop_oneof![soup(), mutant(), any::<String>()]) {
-        let source = Source::parse("a.pact", &text);
+let storage = Storage::default();
+        let source = Source::parse("a.pact", &text, &storage);
         let report = scan(&source, PactVersion::default());
         prop_assert!(source.syntax().errors.is_empty() || !report.passed());
         for finding in &report.findings {
@@ -121,11 +126,12 @@ proptest! {
 
     #[test]
     fn a_printed_expression_parses_to_itself(text in mutant()) {
-        for item in &parse(&text, Dialect::Pact).items {
+let storage = Storage::default();
+        for item in &parse(&text, Dialect::Pact, &storage).items {
             let Item::Module(module) = item else { continue };
             for expr in module.defs.iter().flat_map(|def| def.body()) {
                 let printed = expr.to_string();
-                let again = parse(&printed, Dialect::Pact);
+                let again = parse(&printed, Dialect::Pact, &storage);
                 prop_assert_eq!(again.expressions().next().map(ToString::to_string), Some(printed.clone()));
             }
         }

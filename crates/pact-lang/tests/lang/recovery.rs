@@ -1,12 +1,13 @@
 //! Errors point at the real place, and the other definitions are still read.
 
-use pact_lang::syntax::{Dialect, ErrorKind, parse};
+use pact_lang::syntax::{Dialect, ErrorKind, Storage, parse};
 
 /// `source` has a `§` before each place where an error is expected.
 #[track_caller]
 fn check(marked: &str, kinds: &[ErrorKind], definitions: &[&str]) {
+    let storage = Storage::default();
     let source = marked.replace('§', "");
-    let file = parse(&source, Dialect::Pact);
+    let file = parse(&source, Dialect::Pact, &storage);
     let mut remarked = source.clone();
     for error in file.errors.iter().rev() {
         remarked.insert(error.span.start as usize, '§');
@@ -144,9 +145,11 @@ fn keeps_definitions_with_pact_4_syntax() {
 
 #[test]
 fn remembers_the_names_of_broken_definitions() {
+    let storage = Storage::default();
     let file = parse(
         "(module m G (defun a () \"1.0\") (defun b () 1))",
         Dialect::Pact,
+        &storage,
     );
     assert_eq!(file.modules().next().unwrap().1.broken[0].text, "a");
 }

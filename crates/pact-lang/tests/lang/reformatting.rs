@@ -1,7 +1,7 @@
 //! Seeded properties of the diff and of mending.
 
 use pact_lang::format::{IssueKind, check, fix};
-use pact_lang::syntax::{Dialect, TokenKind, lex, parse};
+use pact_lang::syntax::{Dialect, Storage, TokenKind, lex, parse};
 use proptest::{
     prelude::*,
     sample::select,
@@ -59,7 +59,8 @@ fn module_and_twin() -> impl Strategy<Value = (String, String)> {
 
 /// Everything that the parser is given. Line endings in a string's gap are no part of its value.
 fn tokens(source: &str) -> Vec<(TokenKind, String)> {
-    let text = |text: &str| match &parse(text, Dialect::Pact).expressions().next() {
+    let storage = Storage::default();
+    let text = |text: &str| match &parse(text, Dialect::Pact, &storage).expressions().next() {
         Some(literal) if text.starts_with('"') => literal.to_string(),
         _ => text.to_owned(),
     };

@@ -1,5 +1,6 @@
 //! The edges of the rules: what looks like a fault and is none, and faults that are easy to miss.
 
+use pact_lang::syntax::Storage;
 use pact_lang::{PactVersion, Source, scan};
 
 const MODULE: &str = r#"(module m "admin"
@@ -12,6 +13,7 @@ const MODULE: &str = r#"(module m "admin"
 /// In the fixture, `RULE severity...` or `RULE none` heads the definitions that it is about.
 #[test]
 fn each_case_gives_its_findings() {
+    let storage = Storage::default();
     let mut wrong = Vec::new();
     for case in include_str!("../fixtures/rule-cases.txt").split("\n\n") {
         let (heading, code) = case.split_once('\n').unwrap();
@@ -28,7 +30,7 @@ fn each_case_gives_its_findings() {
         } else {
             format!("{MODULE}\n{code}\n)")
         };
-        let source = Source::parse("m.pact", &text);
+        let source = Source::parse("m.pact", &text, &storage);
         assert_eq!(source.syntax().errors, [], "{heading}");
         let report = scan(&source, PactVersion::default());
         let found: Vec<_> = report

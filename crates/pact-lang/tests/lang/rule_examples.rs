@@ -2,10 +2,15 @@
 
 use std::path::Path;
 
+use pact_lang::syntax::Storage;
 use pact_lang::{Category, PactVersion, Rule, Severity, Source, rules, scan};
 
 fn severities(rule: &Rule, text: &str) -> Vec<Severity> {
-    let report = scan(&Source::parse("example.pact", text), PactVersion::default());
+    let storage = Storage::default();
+    let report = scan(
+        &Source::parse("example.pact", text, &storage),
+        PactVersion::default(),
+    );
     report
         .findings
         .iter()
@@ -49,10 +54,14 @@ fn each_rule_tells_its_fixtures_apart() {
 
 #[test]
 fn each_rule_tells_its_documented_examples_apart() {
+    let storage = Storage::default();
     let mut wrong = Vec::new();
     for rule in rules() {
         let [bad, good] = rule.example_files();
-        let parses = Source::parse("good.pact", &good).syntax().errors.is_empty();
+        let parses = Source::parse("good.pact", &good, &storage)
+            .syntax()
+            .errors
+            .is_empty();
         if severities(rule, &bad).len() != 1 || !severities(rule, &good).is_empty() || !parses {
             wrong.push(rule.id);
         }

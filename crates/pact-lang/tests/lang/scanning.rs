@@ -1,9 +1,14 @@
 //! Findings, versions and silencing.
 
+use pact_lang::syntax::Storage;
 use pact_lang::{PactVersion, Report, Severity, Source, scan};
 
 fn scanned(path: &str, text: &str, version: &str) -> Report {
-    scan(&Source::parse(path, text), version.parse().unwrap())
+    let storage = Storage::default();
+    scan(
+        &Source::parse(path, text, &storage),
+        version.parse().unwrap(),
+    )
 }
 
 fn kinds(report: &Report) -> Vec<(&str, u32)> {

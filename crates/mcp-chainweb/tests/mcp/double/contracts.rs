@@ -2,7 +2,7 @@
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use bigdecimal::BigDecimal;
-use pact_lang::syntax::{Dialect, Expr, ExprKind, Item, Name, parse};
+use pact_lang::syntax::{Dialect, Expr, ExprKind, Item, Name, Storage, parse};
 use serde_json::{Value, json};
 
 use super::{
@@ -121,6 +121,7 @@ impl<'a> Run<'a> {
     }
 
     fn execute(&mut self, code: &str) -> Outcome {
+        let storage = Storage::default();
         if let Some((_, scripted)) = self
             .state
             .scripts
@@ -129,7 +130,7 @@ impl<'a> Run<'a> {
         {
             return scripted.clone();
         }
-        let (file, mut last) = (parse(code, Dialect::Pact), Value::Null);
+        let (file, mut last) = (parse(code, Dialect::Pact, &storage), Value::Null);
         if let Some([table]) = file.expressions().find_map(|expr| expr.call_of("keys")) {
             return self.page_of_keys(&table.to_string());
         }
@@ -215,10 +216,11 @@ impl<'a> Run<'a> {
     }
 
     fn describe(&self, name: &str) -> Outcome {
+        let storage = Storage::default();
         let source = self.world.source(name)?;
         let mut description =
             json!({"name": name, "hash": hash(source), "tx_hash": hash(name), "code": source});
-        let file = parse(source, Dialect::Pact);
+        let file = parse(source, Dialect::Pact, &storage);
         if let Some((_, module)) = file.modules().find(|(_, module)| !module.is_interface()) {
             description["interfaces"] = module
                 .implements

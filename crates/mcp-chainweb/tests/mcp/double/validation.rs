@@ -3,7 +3,7 @@
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use bigdecimal::BigDecimal;
 use ed25519_dalek::{Signature, VerifyingKey};
-use pact_lang::syntax::{Dialect, parse};
+use pact_lang::syntax::{Dialect, Storage, parse};
 use serde_json::Value;
 
 use super::{State, contracts::Run, hash, world::decimal};
@@ -72,8 +72,9 @@ impl Tx {
     }
 
     pub fn syntax_error(&self) -> Option<String> {
+        let storage = Storage::default();
         let code = self.command["payload"]["exec"]["code"].as_str()?;
-        parse(code, Dialect::Pact)
+        parse(code, Dialect::Pact, &storage)
             .errors
             .first()
             .map(ToString::to_string)

@@ -75,7 +75,7 @@ fn difference(member: Member, wanted: Member) -> Option<&'static str> {
     let all = |same: fn(&Param, &Param) -> bool| {
         ours.params
             .iter()
-            .zip(&theirs.params)
+            .zip(theirs.params)
             .all(|(a, b)| same(a, b))
     };
     if ours.params.len() != theirs.params.len() {

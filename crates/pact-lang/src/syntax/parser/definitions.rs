@@ -118,7 +118,7 @@ impl<'s> Parser<'s, '_> {
             None
         };
         let body = match docs.doc {
-            _ if in_interface => Vec::new(),
+            _ if in_interface => &[],
             Some(doc) if bare_doc && meta.is_none() && self.peek() == T::CloseParen => {
                 let message = "a string right after the parameters is the doc string, so this \
                                definition has no body: put `@doc \"...\"` before the string";

@@ -16,17 +16,19 @@ impl<'s> Parser<'s, '_> {
     }
 
     /// What `item` reads, up to a closing bracket.
-    fn rest(&mut self, item: impl Fn(&mut Self) -> Parsed<Expr<'s>>) -> Parsed<Vec<Expr<'s>>> {
+    fn rest(&mut self, item: impl Fn(&mut Self) -> Parsed<Expr<'s>>) -> Parsed<&'s [Expr<'s>]> {
         let first = self.unplaced.len();
         while !self.peek().is_closer() {
             let expr = item(self)?;
             self.unplaced.push(expr);
         }
-        Ok(self.unplaced.split_off(first))
+        let items = self.store(self.unplaced.get(first..).unwrap_or_default());
+        self.unplaced.truncate(first);
+        Ok(items)
     }
 
     /// At least one expression.
-    pub(super) fn block(&mut self) -> Parsed<Vec<Expr<'s>>> {
+    pub(super) fn block(&mut self) -> Parsed<&'s [Expr<'s>]> {
         if self.peek().is_closer() {
             return self.unexpected("a body of at least one expression");
         }
@@ -100,7 +102,8 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn call(&mut self) -> Parsed<ExprKind<'s>> {
-        let head = Box::new(self.expr()?);
+        let head = self.expr()?;
+        let head = self.storage.alloc(head);
         let args = self.rest(Self::argument)?;
         Ok(ExprKind::Call { head, args })
     }
@@ -129,7 +132,7 @@ impl<'s> Parser<'s, '_> {
         self.expect(T::CloseParen, "a binder such as `(x 1)`, or `)`")?;
         Ok(ExprKind::Let {
             starred,
-            binders,
+            binders: self.store(&binders),
             body: self.block()?,
         })
     }
@@ -179,7 +182,7 @@ impl<'s> Parser<'s, '_> {
         }
         let span = self.ascend(open, T::CloseBrace, "`,` or `}`")?;
         Ok(Expr {
-            kind: ExprKind::Binding(fields),
+            kind: ExprKind::Binding(self.store(&fields)),
             span,
         })
     }
@@ -200,7 +203,7 @@ impl<'s> Parser<'s, '_> {
             items.push(self.expr()?);
         }
         Ok(Expr {
-            kind: ExprKind::List(items),
+            kind: ExprKind::List(self.store(&items)),
             span: self.ascend(open, T::CloseBracket, "`]`")?,
         })
     }
@@ -216,7 +219,7 @@ impl<'s> Parser<'s, '_> {
         }
         let span = self.ascend(open, T::CloseBrace, "`,` or `}`")?;
         Ok(Expr {
-            kind: ExprKind::Object(fields),
+            kind: ExprKind::Object(self.store(&fields)),
             span,
         })
     }

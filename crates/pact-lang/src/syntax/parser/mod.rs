@@ -11,13 +11,13 @@ mod types;
 use std::cell::OnceCell;
 
 use super::{
-    Dialect, ErrorKind, Expr, File, Ident, MAX_ERRORS, MAX_NESTING, Span, Str, SyntaxError, Token,
-    TokenKind, lex,
+    Dialect, ErrorKind, Expr, File, Ident, MAX_ERRORS, MAX_NESTING, Span, Storage, Str,
+    SyntaxError, Token, TokenKind, lex,
 };
 use layout::Layout;
 
 /// Parses `source`, in time linear in its length.
-pub fn parse(source: &str, dialect: Dialect) -> File<'_> {
+pub fn parse<'s>(source: &'s str, dialect: Dialect, storage: &'s Storage) -> File<'s> {
     let lexed = lex(source);
     let mut parser = Parser {
         source,
@@ -25,6 +25,7 @@ pub fn parse(source: &str, dialect: Dialect) -> File<'_> {
         tokens: &lexed.tokens,
         at: 0,
         depth: 0,
+        storage: storage.for_this_thread(),
         unplaced: Vec::new(),
         errors: Vec::new(),
         layout: OnceCell::new(),
@@ -54,8 +55,8 @@ struct Parser<'s, 't> {
     tokens: &'t [Token],
     at: usize,
     depth: usize,
-    /// The items of the open calls and bodies. Each then gets a list of just its length, which
-    /// saves a quarter of the tree's memory.
+    storage: bumpalo_herd::Member<'s>,
+    /// The items of the open calls and bodies, which are stored once they are all known.
     unplaced: Vec<Expr<'s>>,
     errors: Vec<SyntaxError>,
     /// Built at the first error.
@@ -80,6 +81,10 @@ impl<'s> Parser<'s, '_> {
     fn span_at(&self, index: usize) -> Span {
         let end = || Span::new(self.source.len(), self.source.len());
         self.tokens.get(index).map_or_else(end, |token| token.span)
+    }
+
+    fn store<T: Copy>(&self, items: &[T]) -> &'s [T] {
+        self.storage.alloc_slice_copy(items)
     }
 
     fn peek(&self) -> TokenKind {

@@ -60,15 +60,15 @@ impl<'s> Parser<'s, '_> {
         })
     }
 
-    pub(super) fn params(&mut self) -> Parsed<Vec<Param<'s>>> {
+    pub(super) fn params(&mut self) -> Parsed<&'s [Param<'s>]> {
         let mut params = Vec::new();
         while self.peek() == T::Ident {
             params.push(self.param("a name")?);
         }
-        Ok(params)
+        Ok(self.store(&params))
     }
 
-    pub(super) fn param_list(&mut self) -> Parsed<Vec<Param<'s>>> {
+    pub(super) fn param_list(&mut self) -> Parsed<&'s [Param<'s>]> {
         self.expect(T::OpenParen, "a list of parameters")?;
         let params = self.params()?;
         self.expect(T::CloseParen, "a parameter or `)`")?;
@@ -89,7 +89,7 @@ impl<'s> Parser<'s, '_> {
                 let open = self.descend()?;
                 let item = self.ty()?;
                 self.ascend(open, T::CloseBracket, "`]`")?;
-                Ok(Type::List(Box::new(item)))
+                Ok(Type::List(self.storage.alloc(item)))
             }
             T::Module => self.module_type(),
             T::OpenBrace => self.legacy_object_type(self.here()),
@@ -105,7 +105,7 @@ impl<'s> Parser<'s, '_> {
             interfaces.push(self.module_name("an interface")?);
         }
         self.expect(T::CloseBrace, "`,` or `}`")?;
-        Ok(Type::Module(interfaces))
+        Ok(Type::Module(self.store(&interfaces)))
     }
 
     fn named_type(&mut self) -> Parsed<Type<'s>> {
@@ -134,11 +134,11 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    fn schema(&mut self) -> Parsed<Box<Name<'s>>> {
+    fn schema(&mut self) -> Parsed<&'s Name<'s>> {
         self.bump();
         let schema = self.static_name("the name of a schema")?;
         self.expect(T::CloseBrace, "`}`")?;
-        Ok(Box::new(schema))
+        Ok(self.storage.alloc(schema))
     }
 
     fn legacy_object_type(&mut self, start: Span) -> Parsed<Type<'s>> {

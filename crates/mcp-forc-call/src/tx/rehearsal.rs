@@ -7,7 +7,7 @@ use fuel_vm::fuel_asm::PanicReason;
 use fuel_vm::fuel_tx::{ContractId, Input, Receipt, ScriptExecutionResult, Transaction};
 use mcp_shared::ToolError;
 
-use super::draft::{Draft, Means};
+use super::draft::{Draft, Means, Needs};
 use crate::ids::to_hex;
 use crate::node::{Chain, Execution, Node, NodeError, Tip};
 
@@ -85,11 +85,7 @@ pub async fn rehearse(
             }
             needs.contracts.extend(undeclared);
         } else if record || !needs.replay {
-            let needs = Some(needs.clone())
-                .filter(|needs| needs.contracts.len() <= MAX_REMEMBERED_CONTRACTS);
-            if let Some(target) = rehearsal.draft.target() {
-                node.remember(target, needs.unwrap_or_default());
-            }
+            remember(node, &rehearsal.draft, failed);
             return Ok(rehearsal);
         }
         draft = rehearsal.draft;
@@ -97,6 +93,26 @@ pub async fn rehearse(
     let message =
         format!("the call still needed other contracts or outputs after {MAX_ROUNDS} dry runs");
     Err(ToolError::new("CALL_DOES_NOT_SETTLE", message))
+}
+
+/// A call that failed never settled its outputs, so it only tells whether its contract nests calls.
+fn remember(node: &Node, draft: &Draft, failed: bool) {
+    let Some(target) = draft.target() else {
+        return;
+    };
+    let mut needs = draft.needs.clone();
+    if failed {
+        let known = node
+            .recall(target)
+            .map(|(_, known)| known)
+            .unwrap_or_default();
+        needs = Needs {
+            replay: needs.replay || known.replay,
+            ..known
+        };
+    }
+    let needs = Some(needs).filter(|needs| needs.contracts.len() <= MAX_REMEMBERED_CONTRACTS);
+    node.remember(target, needs.unwrap_or_default());
 }
 
 /// One dry run of `draft` with `coins` and all the gas that the chain allows.

@@ -130,6 +130,17 @@ fn a_nested_revert_is_named_and_then_takes_one_request() {
 }
 
 #[test]
+fn a_failed_call_does_not_change_the_gas_of_the_next() {
+    let mut bench = Bench::new();
+    let before = bench.run("count", json!([]), json!({}))["total_gas"].take();
+    bench.fail("withdraw", json!([id(3), id(4), 5]), json!({}));
+    assert_eq!(
+        bench.run("count", json!([]), json!({}))["total_gas"],
+        before
+    );
+}
+
+#[test]
 fn the_target_of_a_proxy_is_found() {
     let mut bench = Bench::new();
     bench.write(

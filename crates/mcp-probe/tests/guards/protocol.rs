@@ -89,6 +89,21 @@ fn every_broken_line_is_answered_and_the_server_goes_on() {
 }
 
 #[test]
+fn arguments_that_are_no_object_are_named_as_the_cause() {
+    let mut client = probe().start();
+    for arguments in [json!([1]), json!("text"), json!(7)] {
+        let answer = client.request(
+            "tools/call",
+            json!({"name": "probe_echo", "arguments": arguments}),
+        );
+        assert_eq!(
+            answer["error"]["message"],
+            "`arguments` must be a JSON object"
+        );
+    }
+}
+
+#[test]
 fn arguments_sent_as_one_json_string_are_read() {
     for lifecycle in Lifecycle::ALL {
         let params = json!({"name": "probe_echo", "arguments": r#"{"value": 1}"#});

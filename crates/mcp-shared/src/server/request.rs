@@ -20,7 +20,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<ClientJsonRpcMessage, ErrorData> {
     })?;
     // rmcp's types copy all of a message for each kind of message that it might be, so the
     // arguments, which can be large, go round them.
-    let arguments = take_arguments(&mut json);
+    let arguments = (json.pointer_mut("/params/arguments").map(take_arguments)).transpose()?;
     let mut message: ClientJsonRpcMessage =
         serde_json::from_str(&json.to_string()).map_err(|_| {
             let message = "the message is not an MCP request, notification or response";
@@ -39,17 +39,15 @@ pub(super) fn parse(bytes: &[u8]) -> Result<ClientJsonRpcMessage, ErrorData> {
     Ok(message)
 }
 
-/// Leaves `{}` in place of the arguments, if they are an object, one in a JSON string, or `null`.
-fn take_arguments(message: &mut Value) -> Option<Map<String, Value>> {
-    let given = message.pointer_mut("/params/arguments")?;
-    let arguments = match given {
-        Value::Object(fields) => std::mem::take(fields),
-        Value::String(text) => serde_json::from_str(text).ok()?,
-        Value::Null => Map::new(),
-        _ => return None,
+/// Leaves `{}` in place of the arguments, which may be an object, one in a JSON string, or `null`.
+fn take_arguments(given: &mut Value) -> Result<Map<String, Value>, ErrorData> {
+    let arguments = match std::mem::replace(given, Map::new().into()) {
+        Value::Object(fields) => Some(fields),
+        Value::String(text) => serde_json::from_str(&text).ok(),
+        Value::Null => Some(Map::new()),
+        _ => None,
     };
-    *given = Map::new().into();
-    Some(arguments)
+    arguments.ok_or_else(|| ErrorData::invalid_params("`arguments` must be a JSON object", None))
 }
 
 /// The id of a message that is broken or cut short somewhere else.
